@@ -1,0 +1,71 @@
+/* spvllc: LLVM IR to SPIR-V, and back.
+ *
+ * Every function may be called from many threads at once. None prints or exits. */
+#ifndef SPVLLC_H
+#define SPVLLC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SPVLLC_API __attribute__((visibility("default")))
+
+/* The values are the command-line tool's exit statuses. */
+typedef enum SpvllcStatus {
+    SPVLLC_OK = 0,
+    SPVLLC_ERROR = 1,          /* the input or the options are at fault */
+    SPVLLC_INTERNAL_ERROR = 70 /* spvllc is at fault */
+} SpvllcStatus;
+
+typedef enum SpvllcFormat {
+    SPVLLC_BINARY, /* SPIR-V words; from spvllc_lift, bitcode */
+    SPVLLC_TEXT    /* SPIR-V assembly; from spvllc_lift, textual IR */
+} SpvllcFormat;
+
+/* Zero is the default for every field. Strings are spelled as on the command line. */
+typedef struct SpvllcOptions {
+    SpvllcFormat format;
+    const char *triple;      /* "spirv64"; by default the module's */
+    const char *target_env;  /* "opencl1.2" to "opencl3.0", "vulkan1.1" to "vulkan1.4" */
+    const char *max_version; /* "1.0" to "1.6" */
+    const char *extensions;  /* "+SPV_A,-SPV_B" or "all" */
+    const char *without;     /* capabilities that the device lacks: "Int64,Float16" */
+    bool narrow_double;      /* without Float64, compute doubles in single precision */
+    bool whole_program;      /* export nothing, and drop what no kernel reaches */
+    unsigned threads;        /* by default chosen from the input's size */
+    bool skip_cleanup;       /* the process is about to exit: free nothing */
+
+    /* Receives the one diagnostic of a call that fails: a line of text, with no newline. */
+    void (*on_diagnostic)(void *user_data, const char *message);
+    void *user_data;
+} SpvllcOptions;
+
+typedef struct SpvllcInput {
+    const char *name; /* for diagnostics */
+    const void *data;
+    size_t size;
+} SpvllcInput;
+
+typedef struct SpvllcOutput {
+    const void *data;
+    size_t size;
+    const char *environment; /* what spirv-val's --target-env should be */
+    void *memory;            /* private */
+} SpvllcOutput;
+
+/* Compiles LLVM IR, as text or bitcode. On success the caller frees `output`. */
+SPVLLC_API SpvllcStatus spvllc_compile(const SpvllcInput *input, const SpvllcOptions *options,
+                                       SpvllcOutput *output);
+
+SPVLLC_API void spvllc_free_output(SpvllcOutput *output);
+
+SPVLLC_API const char *spvllc_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,183 @@
+#include "input/input.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/IRReader.h>
+#include <llvm-c/Support.h>
+#include <pthread.h>
+#include <stdio.h>
+
+static _Thread_local volatile bool reading;
+
+bool is_reading_input(void)
+{
+    return reading;
+}
+
+static bool has_prefix(const SpvllcInput *source, const char *magic)
+{
+    return source->size >= strlen(magic) && memcmp(source->data, magic, strlen(magic)) == 0;
+}
+
+bool is_bitcode(const SpvllcInput *source)
+{
+    return has_prefix(source, "BC\xC0\xDE") || has_prefix(source, "\xDE\xC0\x17\x0B");
+}
+
+/* Otherwise the reader verifies a module that has debug information, and aborts if it is bad. */
+static void configure_llvm(void)
+{
+    LLVMParseCommandLineOptions(2, (const char *[]){"spvllc", "-disable-auto-upgrade-debug-info"},
+                                NULL);
+}
+
+static void keep_complaint(Input *input, char *message)
+{
+    if (!*input->complaint)
+        snprintf(input->complaint, sizeof input->complaint, "%s", message);
+    LLVMDisposeMessage(message);
+}
+
+static void on_llvm_diagnostic(LLVMDiagnosticInfoRef info, void *input)
+{
+    if (LLVMGetDiagInfoSeverity(info) == LLVMDSError)
+        keep_complaint(input, LLVMGetDiagInfoDescription(info));
+}
+
+/* The parser says ":LINE:COLUMN: error: WHAT", then quotes the line. */
+static noreturn void fail_to_parse(Input *input)
+{
+    Failure *failure = input->arena->failure;
+    const char *what = strstr(input->complaint, ": error: ");
+
+    if (!what)
+        fail(failure, "%s", input->complaint);
+    snprintf(failure->location, sizeof failure->location, "%s%.*s", input->name,
+             (int)(what - input->complaint), input->complaint);
+    what += strlen(": error: ");
+    fail(failure, "%.*s", (int)strcspn(what, "\n"), what);
+}
+
+static void parse_text(Input *input, const SpvllcInput *source)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    size_t skip = has_prefix(source, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    char *message;
+
+    if (has_prefix(source, "\xFF\xFE") || has_prefix(source, "\xFE\xFF"))
+        fail(input->arena->failure, "the file is UTF-16; save it as UTF-8");
+
+    /* The copy ends in the NUL that the lexer needs. */
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(
+        (const char *)source->data + skip, source->size - skip, " ");
+    reading = true;
+    bool failed = LLVMParseIRInContext2(input->context, buffer, &input->module, &message);
+    reading = false;
+    LLVMDisposeMemoryBuffer(buffer);
+    if (failed) {
+        keep_complaint(input, message);
+        memmove(input->complaint, input->complaint + 1, sizeof input->complaint - 1);
+        fail_to_parse(input);
+    }
+}
+
+static void parse_bitcode(Input *input, const SpvllcInput *source, bool lazily)
+{
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRange(source->data, source->size, "", false);
+
+    reading = true;
+    bool failed = lazily ? LLVMGetBitcodeModuleInContext2(input->context, buffer, &input->module)
+                         : LLVMParseBitcodeInContext2(input->context, buffer, &input->module);
+    reading = false;
+    /* A lazy module owns its buffer. */
+    if (failed || !lazily)
+        LLVMDisposeMemoryBuffer(buffer);
+    if (failed)
+        fail(input->arena->failure, "the bitcode cannot be read: %s", input->complaint);
+    /* The C API has no call that reads one body, but running no passes on it does that. */
+    if (lazily)
+        input->body_reader = LLVMCreateFunctionPassManagerForModule(input->module);
+}
+
+static bool is_broken(Input *input)
+{
+    char *message;
+
+    reading = true;
+    bool broken = LLVMVerifyModule(input->module, LLVMReturnStatusAction, &message);
+    reading = false;
+    *input->complaint = '\0';
+    keep_complaint(input, message);
+    return broken;
+}
+
+/* The verifier names the broken rule, and on the next line the first value that breaks it. */
+static noreturn void fail_to_verify(Input *input)
+{
+    const char *rule = input->complaint;
+    size_t length = strcspn(rule, "\n");
+    const char *value = rule + length + strspn(rule + length, "\n ");
+
+    fail(input->arena->failure, "the IR is not valid: %.*s%s%.*s", (int)length, rule,
+         *value ? " at: " : "", (int)strcspn(value, "\n"), value);
+}
+
+void open_input(Input *input, Arena *arena, const SpvllcInput *source, bool lazily)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, configure_llvm);
+    input->arena = arena;
+    input->name = source->name;
+    input->context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(input->context, on_llvm_diagnostic, input);
+    if (is_bitcode(source))
+        parse_bitcode(input, source, lazily);
+    else
+        parse_text(input, source);
+
+    /* Like LLVM's own tools, go on without debug information if only that is bad. */
+    if (is_broken(input) &&
+        (input->body_reader || !LLVMStripModuleDebugInfo(input->module) || is_broken(input)))
+        fail_to_verify(input);
+}
+
+void close_input(Input *input)
+{
+    if (input->body_reader)
+        LLVMDisposePassManager(input->body_reader);
+    if (input->context)
+        LLVMContextDispose(input->context);
+}
+
+void read_body(Input *input, LLVMValueRef function)
+{
+    if (!input->body_reader || LLVMIsDeclaration(function))
+        return;
+    reading = true;
+    LLVMRunFunctionPassManager(input->body_reader, function);
+    bool broken = LLVMVerifyFunction(function, LLVMReturnStatusAction);
+    reading = false;
+    if (broken)
+        fail(input->arena->failure, "the IR is not valid");
+}
+
+void drop_body(Input *input, LLVMValueRef function)
+{
+    if (!input->body_reader || LLVMIsDeclaration(function))
+        return;
+
+    /* Nothing can be deleted while it is used. */
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block))
+        for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst;
+             inst = LLVMGetNextInstruction(inst))
+            for (int i = LLVMGetNumOperands(inst); i--;)
+                LLVMSetOperand(inst, (unsigned)i, NULL);
+    for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(function));)
+        LLVMDeleteBasicBlock(block);
+    /* An empty block keeps the function a definition. */
+    LLVMAppendBasicBlockInContext(input->context, function, "");
+}

@@ -1,0 +1,30 @@
+/* LLVM IR in: text or bitcode, verified, and if asked a function at a time. */
+#pragma once
+
+#include "support/arena.h"
+
+#include <llvm-c/Core.h>
+#include <spvllc/spvllc.h>
+
+typedef struct Input {
+    Arena *arena;
+    const char *name;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMPassManagerRef body_reader; /* only while bodies are read on demand */
+    char complaint[512];            /* the first error that LLVM reported */
+} Input;
+
+bool is_bitcode(const SpvllcInput *source);
+
+/* `input` starts zeroed, and is closed even if this fails. Text is never lazy. */
+void open_input(Input *input, Arena *arena, const SpvllcInput *source, bool lazily);
+void close_input(Input *input);
+
+/* Both do nothing unless the input is lazy. A dropped body cannot be read again. */
+void read_body(Input *input, LLVMValueRef function);
+void drop_body(Input *input, LLVMValueRef function);
+
+/* Whether LLVM's reader or verifier is running on this thread. Corrupt bitcode can crash them,
+ * and a crash handler must tell that from a fault of ours. */
+bool is_reading_input(void);

@@ -1,0 +1,12 @@
+#include "support/map.h"
+
+void map_grow(Arena *arena, Map *map)
+{
+    Map old = *map;
+
+    map->capacity = old.capacity ? 2 * old.capacity : 64;
+    map->slots = NEW(arena, MapSlot, map->capacity);
+    for (uint32_t i = 0; i < old.capacity; i++)
+        if (old.slots[i].generation > old.generation)
+            *map_probe(map, old.slots[i].key) = old.slots[i];
+}

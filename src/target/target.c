@@ -1,0 +1,296 @@
+#include "target/target.h"
+
+#include <stdio.h>
+
+const SpvStorageClass storage_classes[SPACE_COUNT] = {
+    [SPACE_PRIVATE] = SpvStorageClassFunction,
+    [SPACE_GLOBAL] = SpvStorageClassCrossWorkgroup,
+    [SPACE_CONSTANT] = SpvStorageClassUniformConstant,
+    [SPACE_LOCAL] = SpvStorageClassWorkgroup,
+    [SPACE_GENERIC] = SpvStorageClassGeneric,
+    [SPACE_DEVICE] = SpvStorageClassCrossWorkgroup,
+    [SPACE_HOST] = SpvStorageClassCrossWorkgroup,
+    [SPACE_INPUT] = SpvStorageClassInput,
+    [SPACE_OUTPUT] = SpvStorageClassOutput,
+    [SPACE_CODE] = SpvStorageClassGeneric,
+    [SPACE_STATIC] = SpvStorageClassPrivate,
+    [SPACE_STORAGE_BUFFER] = SpvStorageClassStorageBuffer,
+    [SPACE_UNIFORM] = SpvStorageClassUniform,
+    [SPACE_PUSH_CONSTANT] = SpvStorageClassPushConstant,
+};
+
+typedef struct Environment {
+    const char *name;
+    unsigned opencl_version; /* 0 for Vulkan */
+    Version version;
+} Environment;
+
+static const Environment environments[] = {
+    {"opencl1.2", 12, 10}, {"opencl2.0", 20, 10}, {"opencl2.1", 21, 10},
+    {"opencl2.2", 22, 12}, {"opencl3.0", 30, 12}, {"vulkan1.1", 0, 13},
+    {"vulkan1.2", 0, 15},  {"vulkan1.3", 0, 16},  {"vulkan1.4", 0, 16},
+};
+
+enum { DEFAULT_OPENCL_VERSION = 14, FIRST_VULKAN_VERSION = 13 };
+
+static const Environment *find_environment(const char *name, size_t length, Failure *failure)
+{
+    for (size_t i = 0; i < LENGTH(environments); i++)
+        if (strlen(environments[i].name) == length && starts_with(name, environments[i].name))
+            return &environments[i];
+    fail(failure,
+         "unknown target environment '%.*s'; use opencl1.2, opencl2.0, opencl2.1, opencl2.2, "
+         "opencl3.0, or vulkan1.1 to vulkan1.4",
+         (int)length, name);
+}
+
+static Version parse_version(const char *text, size_t length, Failure *failure)
+{
+    if (length != 3 || !starts_with(text, "1.") || text[2] < '0' ||
+        text[2] > '0' + VERSION_LAST - VERSION_FIRST)
+        fail(failure, "unknown SPIR-V version '%.*s'; use 1.0 to 1.6", (int)length, text);
+    return (Version)(VERSION_FIRST + text[2] - '0');
+}
+
+typedef struct Triple {
+    bool is_spirv;
+    unsigned pointer_bits; /* 0 for logical SPIR-V */
+    Version version;
+    const Environment *environment;
+} Triple;
+
+static Triple parse_triple(const char *text, Failure *failure)
+{
+    static const struct {
+        const char *name;
+        unsigned pointer_bits;
+    } architectures[] = {
+        {"spirv64", 64}, {"spirv32", 32}, {"spirv", 0}, {"spir64", 64}, {"spir", 32}};
+
+    for (size_t i = 0; i < LENGTH(architectures); i++) {
+        if (!starts_with(text, architectures[i].name))
+            continue;
+        Triple triple = {true, architectures[i].pointer_bits, 0, NULL};
+        const char *version = text + strlen(architectures[i].name);
+        const char *vulkan = strstr(version, "-vulkan");
+
+        version += *version == 'v';
+        if (strcspn(version, "-"))
+            triple.version = parse_version(version, strcspn(version, "-"), failure);
+        if (vulkan && strcspn(vulkan + 1, "-") > strlen("vulkan"))
+            triple.environment = find_environment(vulkan + 1, strcspn(vulkan + 1, "-"), failure);
+        else if (vulkan || !triple.pointer_bits)
+            triple.environment = find_environment("vulkan1.3", strlen("vulkan1.3"), failure);
+        return triple;
+    }
+    return (Triple){0};
+}
+
+/* Intel's FPGA extensions passed to Altera, and both names are in use. */
+static const char *without_fpga_vendor(const char *name)
+{
+    if (starts_with(name, "SPV_INTEL_") || starts_with(name, "SPV_ALTERA_"))
+        return strchr(name + strlen("SPV_"), '_');
+    return name;
+}
+
+static void allow_extension(Target *target, const char *item, size_t length, Failure *failure)
+{
+    char name[128];
+    bool sign = *item == '+' || *item == '-';
+    bool found = false;
+
+    snprintf(name, sizeof name, "%.*s", (int)length - sign, item + sign);
+    bool all = strcmp(name, "all") == 0;
+    bool khronos = strcmp(name, "khr") == 0 || strcmp(name, "KHR") == 0;
+    for (Extension e = 0; e < EXTENSION_COUNT; e++) {
+        if (all || (khronos && starts_with(extension_names[e], "SPV_KHR_")) ||
+            strcmp(without_fpga_vendor(extension_names[e]), without_fpga_vendor(name)) == 0) {
+            target->allowed[e] = *item != '-';
+            found = true;
+        }
+    }
+    if (!found)
+        fail(failure, "unknown SPIR-V extension '%s' in --spirv-ext", name);
+    /* They are never needed and few drivers take them, so `all` does not switch them on. */
+    if (strcmp(name, extension_names[SPV_KHR_untyped_pointers]) == 0)
+        target->untyped_pointers = true;
+    target->untyped_pointers &= target->allowed[SPV_KHR_untyped_pointers];
+}
+
+static void mark_lacking(Target *target, unsigned capability, bool lacking)
+{
+    target->lacking[capability / 8] &= (uint8_t)~(1U << capability % 8);
+    target->lacking[capability / 8] |= (uint8_t)((unsigned)lacking << capability % 8);
+}
+
+static void remove_capability(Target *target, const char *name, size_t length, Failure *failure)
+{
+    const Token *token = find_named_token(&operand_kinds[KIND_Capability].enumerants, name, length);
+
+    if (!token)
+        fail(failure, "unknown capability '%.*s' in --without", (int)length, name);
+    mark_lacking(target, token->value, true);
+}
+
+static void for_each_item(Target *target, const char *list, Failure *failure,
+                          void (*apply)(Target *, const char *, size_t, Failure *))
+{
+    for (size_t length; list && *list; list += length + (list[length] == ','))
+        if ((length = strcspn(list, ",")))
+            apply(target, list, length, failure);
+}
+
+/* Before 3.0, OpenCL's environment specification lists the core capabilities of each version. */
+static void restrict_to_opencl(Target *target)
+{
+    static const struct {
+        SpvCapability capability;
+        unsigned since;
+    } permitted[] = {
+        {SpvCapabilityAddresses, 12},      {SpvCapabilityFloat16Buffer, 12},
+        {SpvCapabilityInt8, 12},           {SpvCapabilityInt16, 12},
+        {SpvCapabilityInt64, 12},          {SpvCapabilityKernel, 12},
+        {SpvCapabilityLinkage, 12},        {SpvCapabilityVector16, 12},
+        {SpvCapabilityFloat16, 12},        {SpvCapabilityFloat64, 12},
+        {SpvCapabilityImageBasic, 12},     {SpvCapabilityLiteralSampler, 12},
+        {SpvCapabilitySampled1D, 12},      {SpvCapabilityImage1D, 12},
+        {SpvCapabilitySampledBuffer, 12},  {SpvCapabilityImageBuffer, 12},
+        {SpvCapabilityImageReadWrite, 20}, {SpvCapabilityDeviceEnqueue, 20},
+        {SpvCapabilityGenericPointer, 20}, {SpvCapabilityGroups, 20},
+        {SpvCapabilityPipes, 20},          {SpvCapabilitySubgroupDispatch, 22},
+        {SpvCapabilityPipeStorage, 22},
+    };
+
+    FOR_EACH (token, &operand_kinds[KIND_Capability].enumerants)
+        mark_lacking(target, token->value, !token->needs.extension_count);
+    for (size_t i = 0; i < LENGTH(permitted); i++)
+        mark_lacking(target, permitted[i].capability, permitted[i].since > target->opencl_version);
+}
+
+static void choose_versions(Target *target, const SpvllcOptions *options, Version stated,
+                            const Environment *environment, Failure *failure)
+{
+    /* OpenCL 3.0 leaves the version to the device. */
+    bool fixed = environment && environment->opencl_version < 30;
+
+    target->min_version = target->flavour == VULKAN ? FIRST_VULKAN_VERSION : VERSION_FIRST;
+    target->max_version = environment ? environment->version : DEFAULT_OPENCL_VERSION;
+    if (options->max_version) {
+        Version cap = parse_version(options->max_version, strlen(options->max_version), failure);
+        stated = stated ? MIN(stated, cap) : cap;
+    }
+    if (stated)
+        target->max_version = fixed ? MIN(stated, environment->version) : stated;
+    if (target->max_version < target->min_version)
+        fail(failure, "Vulkan modules need SPIR-V 1.3 or later");
+}
+
+void target_init(Target *target, const SpvllcOptions *options, const char *module_triple,
+                 Failure *failure)
+{
+    const char *text = options->triple ? options->triple : module_triple;
+    Triple triple = parse_triple(*text ? text : "spirv64", failure);
+    const Environment *environment = triple.environment;
+
+    if (!triple.is_spirv)
+        fail(failure, "'%s' is not a SPIR-V target; name one, such as -mtriple=spirv64", text);
+    if (options->target_env)
+        environment = find_environment(options->target_env, strlen(options->target_env), failure);
+    if (environment && environment->opencl_version && !triple.pointer_bits)
+        fail(failure, "%s takes spirv32 or spirv64, not '%s'", environment->name, text);
+
+    *target = (Target){
+        .flavour = environment && !environment->opencl_version ? VULKAN : OPENCL,
+        .environment = environment ? environment->name : NULL,
+        .opencl_version = environment ? environment->opencl_version : 0,
+        .pointer_bits = triple.pointer_bits,
+        .narrow_double = options->narrow_double,
+        .whole_program = options->whole_program,
+    };
+    choose_versions(target, options, triple.version, environment, failure);
+    if (target->opencl_version && target->opencl_version < 30)
+        restrict_to_opencl(target);
+    mark_lacking(target, target->flavour == VULKAN ? SpvCapabilityKernel : SpvCapabilityShader,
+                 true);
+    if (target->flavour == VULKAN) {
+        mark_lacking(target, SpvCapabilityAddresses, true);
+        mark_lacking(target, SpvCapabilityLinkage, true);
+        target->whole_program = true;
+    }
+    for_each_item(target, options->extensions, failure, allow_extension);
+    for_each_item(target, options->without, failure, remove_capability);
+    if (target->flavour == OPENCL && target->pointer_bits == 64 &&
+        target_lacks(target, SpvCapabilityInt64))
+        fail(failure, "spirv64 needs Int64 for its addresses; use spirv32 with --without=Int64");
+}
+
+bool target_lacks(const Target *target, SpvCapability capability)
+{
+    return target->lacking[capability / 8] >> capability % 8 & 1;
+}
+
+Extension enabling_extension(const Target *target, const Needs *needs)
+{
+    for (unsigned i = 0; i < needs->extension_count; i++)
+        if (target->allowed[needs->extensions[i]])
+            return needs->extensions[i];
+    return EXTENSION_COUNT;
+}
+
+static bool is_provided(const Target *target, const Needs *needs)
+{
+    return needs->version <= target->max_version ||
+           enabling_extension(target, needs) != EXTENSION_COUNT ||
+           (needs->version == VERSION_NEVER && !needs->extension_count);
+}
+
+bool target_has(const Target *target, SpvCapability capability)
+{
+    const Needs *needs = &find_enumerant(KIND_Capability, capability)->needs;
+
+    for (unsigned i = 0; i < needs->capability_count; i++)
+        if (!target_has(target, needs->capabilities[i]))
+            return false;
+    return !target_lacks(target, capability) && is_provided(target, needs);
+}
+
+bool target_allows(const Target *target, const Needs *needs)
+{
+    bool capable = !needs->capability_count;
+
+    for (unsigned i = 0; i < needs->capability_count && !capable; i++)
+        capable = target_has(target, needs->capabilities[i]);
+    return capable && is_provided(target, needs);
+}
+
+bool target_has_instruction(const Target *target, SpvOp op)
+{
+    return target_allows(target, &find_instruction(op)->needs);
+}
+
+void require_extension(const Target *target, Extension extension, const char *feature,
+                       Failure *failure)
+{
+    if (!target->allowed[extension])
+        fail(failure, "%s needs %s; allow it with --spirv-ext=+%s", feature,
+             extension_names[extension], extension_names[extension]);
+}
+
+const char *validation_environment(const Target *target, Version version)
+{
+    static const char *const plain[] = {"spv1.0", "spv1.1", "spv1.2", "spv1.3",
+                                        "spv1.4", "spv1.5", "spv1.6"};
+
+    /* spirv-val knows no OpenCL 3.0. */
+    if (target->environment && target->opencl_version < 30)
+        return target->environment;
+    return plain[version - VERSION_FIRST];
+}
+
+const char *default_data_layout(unsigned pointer_bits)
+{
+#define SPIR_ALIGNMENTS                                                                            \
+    "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
+    return pointer_bits == 32 ? "e-p:32:32-" SPIR_ALIGNMENTS : "e-" SPIR_ALIGNMENTS;
+}

@@ -1,0 +1,64 @@
+/* What the target has: its flavour, version, extensions, capabilities and address spaces. */
+#pragma once
+
+#include "spirv/grammar.h"
+
+#include <spvllc/spvllc.h>
+
+typedef enum Flavour { OPENCL, VULKAN } Flavour;
+
+typedef struct Target {
+    Flavour flavour;
+    const char *environment; /* as --target-env names it, or NULL for plain SPIR-V */
+    unsigned opencl_version; /* the environment's, times ten, or 0 */
+    unsigned pointer_bits;
+    Version min_version, max_version;
+    bool narrow_double, whole_program, untyped_pointers;
+    bool allowed[EXTENSION_COUNT];
+    uint8_t lacking[CAPABILITY_LIMIT / 8 + 1]; /* a bit for each capability */
+} Target;
+
+/* `module_triple` is the IR's own, and may be empty. */
+void target_init(Target *target, const SpvllcOptions *options, const char *module_triple,
+                 Failure *failure);
+
+/* Whether the version or an allowed extension, and a capability, let the target use a token. */
+bool target_allows(const Target *target, const Needs *needs);
+bool target_has(const Target *target, SpvCapability capability);
+bool target_has_instruction(const Target *target, SpvOp op);
+/* Whether --without or the environment rules the capability out. */
+bool target_lacks(const Target *target, SpvCapability capability);
+
+/* The allowed extension that provides a token, or EXTENSION_COUNT. */
+Extension enabling_extension(const Target *target, const Needs *needs);
+
+/* Refuses a feature whose extension is not allowed, and says how to allow it. */
+void require_extension(const Target *target, Extension extension, const char *feature,
+                       Failure *failure);
+
+/* The environment to validate a module of this version in. */
+const char *validation_environment(const Target *target, Version version);
+
+/* LLVM's address spaces for SPIR-V. */
+typedef enum AddressSpace {
+    SPACE_PRIVATE,
+    SPACE_GLOBAL,
+    SPACE_CONSTANT,
+    SPACE_LOCAL,
+    SPACE_GENERIC,
+    SPACE_DEVICE,
+    SPACE_HOST,
+    SPACE_INPUT,
+    SPACE_OUTPUT,
+    SPACE_CODE,
+    SPACE_STATIC,
+    SPACE_STORAGE_BUFFER,
+    SPACE_UNIFORM,
+    SPACE_PUSH_CONSTANT,
+    SPACE_COUNT
+} AddressSpace;
+
+extern const SpvStorageClass storage_classes[SPACE_COUNT];
+
+/* The data layout that SPIR-V consumers assume, for modules that state none. */
+const char *default_data_layout(unsigned pointer_bits);
