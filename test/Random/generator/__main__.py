@@ -95,7 +95,7 @@ def parse_arguments() -> tuple[argparse.Namespace, Experiment]:
     )
     parser.add_argument("--skip", default="", help="features to leave out")
     parser.add_argument("--passes", help="what opt runs before spvllc, such as default<O2>")
-    parser.add_argument("--show", type=int, metavar="SEED", help="print one program")
+    parser.add_argument("--show", action="store_true", help="only print the programs")
     parser.add_argument(
         "--shrink", type=int, metavar="SEED", help="print a small part that still fails"
     )
@@ -114,14 +114,14 @@ def parse_arguments() -> tuple[argparse.Namespace, Experiment]:
 
 def main() -> None:
     arguments, experiment = parse_arguments()
-    if arguments.show is not None:
-        print(module_text([experiment.program(arguments.show)]))
+    seeds, failed = range(arguments.first, arguments.first + arguments.count), 0
+    if arguments.show:
+        print(module_text([experiment.program(seed) for seed in seeds]))
         return
     if arguments.shrink is not None:
         program, fault = experiment.shrink(arguments.shrink)
         print(f"; {fault}\n{module_text([program])}")
         return
-    seeds, failed = range(arguments.first, arguments.first + arguments.count), 0
     for start in range(0, len(seeds), arguments.batch):
         batch = [experiment.program(seed) for seed in seeds[start : start + arguments.batch]]
         for seed, fault in sorted(experiment.faults(batch).items()):

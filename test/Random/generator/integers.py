@@ -71,7 +71,10 @@ def flagged(b: Builder) -> Value:
         case "trunc":
             return b.convert(f"trunc {flag}", shift_right(b, x, signed, half), Int(bits - half))
         case "exact":
-            return b.binary(b.pick("lshr ashr udiv sdiv") + " exact", b.binary("and", x, -4), 2)
+            even = b.binary("mul", shift_right(b, x, signed, 3), 6)
+            if b.chance(0.5):
+                return b.binary("sdiv exact" if signed else "udiv exact", even, 6)
+            return b.binary(b.pick("lshr ashr") + " exact", even, 1)
         case "disjoint":
             return b.binary("or disjoint", b.binary("and", x, 5), b.binary("and", y, ~5))
         case "nneg":
@@ -122,7 +125,17 @@ def with_overflow(b: Builder) -> Value:
 @statement(3, "intrinsics")
 def funnel_shift(b: Builder) -> Value:
     x, y, amount = operands(b, 3)
-    return b.intrinsic(x.type, b.pick("fshl fshr"), x, x if b.chance(0.3) else y, amount)
+    name, y, bits = b.pick("fshl fshr"), x if b.chance(0.3) else y, width(x.type)
+
+    def by_shifts() -> Value:
+        count = b.binary("urem", amount, bits)
+        rest = b.binary("sub", integer(x.type, bits), count)
+        left, right = (count, rest) if name == "fshl" else (rest, count)
+        joined = b.binary("or", b.binary("shl", x, left), b.binary("lshr", y, right))
+        return b.select(b.compare("icmp eq", count, 0), x if name == "fshl" else y, joined)
+
+    result = b.intrinsic(x.type, name, x, y, amount)
+    return on_host(b, result, by_shifts) if bits > 128 else result
 
 
 @statement(2, "intrinsics")

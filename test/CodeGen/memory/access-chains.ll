@@ -1,0 +1,27 @@
+; RUN: %checked -mtriple=spirv64 %s | FileCheck %s
+; RUN: %checked -mtriple=spirv32 %s | FileCheck %s
+
+%Record = type { i8, [4 x float] }
+
+; A use that agrees with the pointee needs no cast.
+; CHECK:      %[[#I:]] = OpFunctionParameter
+; CHECK:      %[[#RECORD:]] = OpVariable
+; CHECK-NOT:  OpBitcast
+; CHECK:      %[[#MEMBER:]] = OpInBounds{{(Ptr)?}}AccessChain %[[#]] %[[#RECORD]] {{.*}} %[[#I]]
+; CHECK-NEXT: OpLoad %[[#]] %[[#MEMBER]]
+define float @typed(i32 %i) {
+  %record = alloca %Record
+  %member = getelementptr inbounds %Record, ptr %record, i32 0, i32 1, i32 %i
+  %value = load float, ptr %member
+  ret float %value
+}
+
+; CHECK:      %[[#P:]] = OpFunctionParameter
+; CHECK:      %[[#MOVED:]] = OpPtrAccessChain %[[#]] %[[#P]]
+; CHECK-NEXT: %[[#CAST:]] = OpBitcast %[[#]] %[[#MOVED]]
+; CHECK-NEXT: OpLoad %[[#]] %[[#CAST]]
+define float @byte_offset(ptr addrspace(1) %p) {
+  %moved = getelementptr i8, ptr addrspace(1) %p, i32 12
+  %value = load float, ptr addrspace(1) %moved
+  ret float %value
+}
