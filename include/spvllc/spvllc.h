@@ -62,6 +62,10 @@ SPVLLC_API SpvllcStatus spvllc_compile(const SpvllcInput *input, const SpvllcOpt
 
 SPVLLC_API void spvllc_free_output(SpvllcOutput *output);
 
+/* Whether LLVM's reader or verifier is running on this thread. Corrupt bitcode can crash them,
+ * and this lets a signal handler tell that from a fault of spvllc's. */
+SPVLLC_API bool spvllc_is_reading_input(void);
+
 SPVLLC_API const char *spvllc_version(void);
 
 #ifdef __cplusplus

@@ -10,7 +10,7 @@
 
 static _Thread_local volatile bool reading;
 
-bool is_reading_input(void)
+bool spvllc_is_reading_input(void)
 {
     return reading;
 }

@@ -24,7 +24,3 @@ void close_input(Input *input);
 /* Both do nothing unless the input is lazy. A dropped body cannot be read again. */
 void read_body(Input *input, LLVMValueRef function);
 void drop_body(Input *input, LLVMValueRef function);
-
-/* Whether LLVM's reader or verifier is running on this thread. Corrupt bitcode can crash them,
- * and a crash handler must tell that from a fault of ours. */
-bool is_reading_input(void);

@@ -97,6 +97,21 @@ Id emit_variable(Builder *b, Id pointee)
     return result;
 }
 
+Id emit_pointer_cast(Builder *b, Id pointer, Id type)
+{
+    if (type_of_id(b, pointer) == type)
+        return pointer;
+    if (!is_local(pointer) && opcode_of(definition_of(b->pool, pointer)) == SpvOpConstantNull)
+        return null_id(b->pool, type);
+
+    Id cast = map_get(&b->pointer_casts, pair_key(pointer, type));
+    if (b->in_initialiser || !cast || (cast >= b->entry_block_end && cast < b->block_start)) {
+        cast = EMIT(b, SpvOpBitcast, type, pointer);
+        map_put(b->arena, &b->pointer_casts, pair_key(pointer, type), cast);
+    }
+    return cast;
+}
+
 void emit_name(Builder *b, Id id, const char *name)
 {
     /* A name means nothing, so one that no instruction can hold is dropped. */
@@ -124,8 +139,11 @@ void begin_block(Builder *b, Id label)
 {
     EMIT_VOID(b, SpvOpLabel, label);
     b->block = label;
+    b->block_start = LOCAL | b->local_types.count;
     if (!b->variables_position)
         b->variables_position = b->code.count;
+    else if (!b->entry_block_end)
+        b->entry_block_end = b->block_start;
 }
 
 void jump(Builder *b, Id target, Id next)
@@ -159,7 +177,8 @@ void add_incoming(Builder *b, Phi *phi, Id value, Id block)
 void begin_code(Builder *b)
 {
     b->code.count = b->variables.count = b->local_types.count = 0;
-    b->variables_position = b->variable_count = 0;
+    b->variables_position = b->variable_count = b->entry_block_end = 0;
+    map_clear(&b->pointer_casts);
     new_local(b, 0);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "spirv/pool.h"
+#include "support/map.h"
 
 typedef struct Builder {
     Pool *pool;
@@ -11,6 +12,10 @@ typedef struct Builder {
     Vec(Id) local_types; /* by local id */
     uint32_t variables_position, variable_count;
     Id block; /* the open block's label */
+    /* Results below the first lie in the entry block, and those from the second on in the open one.
+     */
+    Id entry_block_end, block_start;
+    Map pointer_casts; /* by pointer and type */
     /* In an initialiser there is no function, and values become OpSpecConstantOp. */
     bool in_initialiser;
 } Builder;
@@ -65,6 +70,8 @@ Id emit_call(Builder *b, Id function, const Id *arguments, size_t count);
 Id emit_composite(Builder *b, Id type, const Id *members, size_t count);
 Id emit_extract(Builder *b, Id type, Id composite, uint32_t index);
 Id emit_variable(Builder *b, Id pointee);
+/* The same address as another pointer type of the same storage class. */
+Id emit_pointer_cast(Builder *b, Id pointer, Id type);
 void emit_name(Builder *b, Id id, const char *name);
 void need_capability(Builder *b, SpvCapability capability);
 void need_extension(Builder *b, Extension extension);

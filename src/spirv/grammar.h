@@ -9,6 +9,11 @@
 typedef uint8_t Version;
 enum { VERSION_FIRST = 10, VERSION_LAST = 16, VERSION_NEVER = 255 };
 
+static inline Version version_of(Module module)
+{
+    return (Version)(VERSION_FIRST + (module.words[HEADER_VERSION] >> 8 & 0xFF));
+}
+
 /* A token may be used from `version` on or with one of the extensions, and needs one of the
  * capabilities. For a capability they are instead those that it implies. */
 typedef struct Needs {

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void fail(Failure *failure, const char *format, ...)
 {
@@ -20,6 +21,15 @@ void fail_internally(Failure *failure, const char *format, ...)
     va_end(arguments);
     failure->internal = true;
     longjmp(failure->exit, 1);
+}
+
+void fail_as(Failure *failure, const Failure *caught)
+{
+    jmp_buf exit;
+
+    memcpy(exit, failure->exit, sizeof exit);
+    *failure = *caught;
+    longjmp(exit, 1);
 }
 
 void set_failure_location(Failure *failure, const char *file, size_t length, unsigned line,

@@ -18,6 +18,8 @@ typedef struct Failure {
 
 noreturn void fail(Failure *failure, const char *format, ...) PRINTF_LIKE(2);
 noreturn void fail_internally(Failure *failure, const char *format, ...) PRINTF_LIKE(2);
+/* Passes on what another thread or an earlier attempt caught. */
+noreturn void fail_as(Failure *failure, const Failure *caught);
 
 void set_failure_location(Failure *failure, const char *file, size_t length, unsigned line,
                           unsigned column);

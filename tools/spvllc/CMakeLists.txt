@@ -2,6 +2,8 @@ file(GLOB tool_sources CONFIGURE_DEPENDS *.c)
 add_executable(spvllc ${tool_sources})
 set_target_properties(spvllc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(spvllc PRIVATE spvllc_objects)
+target_include_directories(spvllc SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})
+target_compile_definitions(spvllc PRIVATE _GNU_SOURCE LLVM_VERSION="${LLVM_VERSION}")
 target_link_options(spvllc PRIVATE -Wl,--gc-sections)
 
 # Loading shared libraries would take longer than compiling a small module.

@@ -1,0 +1,77 @@
+/* The pipeline, from IR to a module. */
+#include "emit/layout.h"
+#include "request.h"
+#include "workers.h"
+
+#include <unistd.h>
+
+/* Smaller bitcode is quicker to read all at once, and a thread needs this much to pay for itself.
+ */
+enum {
+    STREAMING_SIZE = 96 << 10,
+    SIZE_PER_THREAD = 96 << 10,
+    MAX_THREADS = 64,
+    USUAL_MAX_THREADS = 8
+};
+
+static uint32_t choose_thread_count(const SpvllcInput *source, const SpvllcOptions *options)
+{
+    if (options->threads)
+        return MIN(options->threads, MAX_THREADS);
+
+    size_t wanted = MIN(source->size / SIZE_PER_THREAD, USUAL_MAX_THREADS);
+    return wanted < 2 ? 1 : (uint32_t)MIN(wanted, (size_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1));
+}
+
+static bool may_stream(const SpvllcInput *source, const SpvllcOptions *options)
+{
+    return is_bitcode(source) && (source->size >= STREAMING_SIZE || options->whole_program);
+}
+
+/* Streaming is tried first. Whatever stops it, the next try has the whole module on one thread, so
+ * neither the result nor a diagnostic depends on how threads were scheduled. */
+static void select_program(Request *request, Team *team)
+{
+    const SpvllcInput *source = request->input;
+    const SpvllcOptions *options = request->options;
+    Mode mode = may_stream(source, options) ? 0 : WHOLE_MODULE;
+
+    for (;;) {
+        uint32_t threads = mode & WHOLE_MODULE ? 1 : choose_thread_count(source, options);
+        *team = (Team){source, options, mode, NEW(&request->arena, Worker, threads), threads};
+        if (run_team(team))
+            return;
+
+        Worker *worker = team->workers;
+        if (mode & WHOLE_MODULE && !worker->isel.wanted_mode) {
+            locate_failure(&worker->isel);
+            fail_as(&request->failure, &worker->failure);
+        }
+        mode |= mode & WHOLE_MODULE ? worker->isel.wanted_mode : WHOLE_MODULE;
+        disband_team(team);
+    }
+}
+
+static void compile(Request *request, void *state)
+{
+    Team *team = state;
+
+    select_program(request, team);
+
+    const Target *target = &team->workers->target;
+    Module module = lay_out(&request->arena, target, &team->program);
+    request->output->environment = validation_environment(target, version_of(module));
+    deliver_module(request, module);
+}
+
+static void clean_up(Request *request, void *team)
+{
+    (void)request;
+    disband_team(team);
+}
+
+SpvllcStatus spvllc_compile(const SpvllcInput *input, const SpvllcOptions *options,
+                            SpvllcOutput *output)
+{
+    return serve(compile, clean_up, &(Team){0}, input, options, output);
+}

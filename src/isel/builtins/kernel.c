@@ -1,0 +1,167 @@
+/* Builtins by which work-items find and wait for one another. */
+#include "isel/builtins/builtins.h"
+#include "isel/legalise/atomic.h"
+#include "isel/legalise/shorthand.h"
+
+Value load_built_in(Isel *s, SpvBuiltIn built_in, const Type *type)
+{
+    Pool *pool = s->pool;
+    uint32_t start = pool->draft.count;
+
+    /* Even among untyped pointers, this one is typed: it is never anything but loaded. */
+    DRAFT(pool, SpvOpVariable, INTERN(pool, SpvOpTypePointer, SELF, SpvStorageClassInput, type->id),
+          SELF, SpvStorageClassInput);
+    DRAFT(pool, SpvOpDecorate, SELF, SpvDecorationBuiltIn, built_in);
+    if (!s->vulkan)
+        DRAFT(pool, SpvOpDecorate, SELF, SpvDecorationConstant);
+    return legal(type, EMIT(s->b, SpvOpLoad, type->id, intern_draft(pool, start)));
+}
+
+/* Past the third dimension, a size is 1 and anything else is 0. */
+Value select_work_item(Isel *s, const Op *op)
+{
+    const Type *word = s->vulkan ? s->i32 : s->size_type;
+    bool is_size = op->code == SpvBuiltInGlobalSize || op->code == SpvBuiltInWorkgroupSize ||
+                   op->code == SpvBuiltInNumWorkgroups ||
+                   op->code == SpvBuiltInEnqueuedWorkgroupSize;
+    uint64_t known;
+
+    if (!has_instruction(s, op))
+        return op->row->expand(s, op);
+    if (!op->count)
+        return resize(s, load_built_in(s, op->code, *op->row->shape == 'z' ? word : s->i32),
+                      op->type, ZEXT);
+
+    Value dimension = op->args[0];
+    Value all = load_built_in(s, op->code, vector_of(s, word, 3));
+    Value beyond = integer(s, word, is_size);
+    if (is_constant(s, dimension, &known))
+        return resize(s, known < 3 ? lane(s, all, (uint32_t)known) : beyond, op->type, ZEXT);
+    Value within = lane_at(s, all, dimension);
+    return resize(s, CHOOSE(ICMP(ULT, dimension, INT(dimension, 3)), within, beyond), op->type,
+                  ZEXT);
+}
+
+/* CLK_LOCAL_MEM_FENCE is 1, CLK_GLOBAL_MEM_FENCE 2 and CLK_IMAGE_MEM_FENCE 4.
+ * Fencing all memory is right for flags that are not known. */
+static Id fence_semantics(Isel *s, SpvMemorySemanticsMask order, Value flags)
+{
+    uint64_t known = 3;
+
+    is_constant(s, flags, &known);
+    return semantics_id(s, known & 7 ? order : SpvMemorySemanticsMaskNone,
+                        (known & 1 ? SpvMemorySemanticsWorkgroupMemoryMask : 0) |
+                            (known & 2 ? SpvMemorySemanticsCrossWorkgroupMemoryMask : 0) |
+                            (known & 4 ? SpvMemorySemanticsImageMemoryMask : 0));
+}
+
+Value select_barrier(Isel *s, const Op *op)
+{
+    Id group = scope_id(s, SpvScopeWorkgroup);
+
+    EMIT_VOID(s->b, SpvOpControlBarrier, group, group,
+              fence_semantics(s, SpvMemorySemanticsSequentiallyConsistentMask, op->args[0]));
+    return nothing(s);
+}
+
+Value select_memory_fence(Isel *s, const Op *op)
+{
+    Id semantics = fence_semantics(s, op->code, op->args[0]);
+
+    if (semantics != u32_id(s->pool, 0))
+        EMIT_VOID(s->b, SpvOpMemoryBarrier, scope_id(s, SpvScopeWorkgroup), semantics);
+    return nothing(s);
+}
+
+static LLVMAtomicRMWBinOp update_for(SpvOp instruction)
+{
+    switch (instruction) {
+#define ATOMIC(llvm, name)                                                                         \
+    case SpvOp##name: return LLVMAtomicRMWBinOp##llvm;
+#include "isel/instructions.def"
+    case SpvOpAtomicIIncrement: return LLVMAtomicRMWBinOpAdd;
+    default: return LLVMAtomicRMWBinOpSub;
+    }
+}
+
+/* OpenCL C 1.2's atomics, which order nothing. */
+Value select_relaxed_atomic(Isel *s, const Op *op)
+{
+    Value pointer = op->args[0];
+    Id relaxed = u32_id(s->pool, 0);
+    bool is_local_memory = pointer.type->space == SPACE_LOCAL && !s->target->opencl_version;
+    Ordering ordering = {scope_id(s, is_local_memory ? SpvScopeWorkgroup : SpvScopeDevice), relaxed,
+                         relaxed};
+
+    if (op->type->is_vector)
+        return expand_none(s, op);
+    if (op->code == SpvOpAtomicCompareExchange)
+        return compare_exchange(s, pointer, op->args[1], op->args[2], ordering);
+    return update_atomically(s, update_for(op->code), pointer,
+                             op->count > 1 ? op->args[1] : integer(s, op->type, 1), ordering);
+}
+
+/* What the first pointer points to, which only the mangled name still says. */
+static Id element_type_id(Isel *s, const Op *op)
+{
+    const Type *element =
+        op->callee->mangled.count ? mangled_number(s, op->callee->mangled.parameters) : NULL;
+
+    if (!element || element->size != element->alignment)
+        element = element ? vector_of(s, int_type(s, element->bits), element->lanes) : NULL;
+    if (!element || element->form != LEGAL)
+        REFUSE(s, "the target has no '%s' for this type of element", op->row->name);
+    return element->memory;
+}
+
+static Id as_size(Isel *s, Value value)
+{
+    return resize(s, value, s->size_type, ZEXT).id;
+}
+
+static Id event_type_id(Isel *s)
+{
+    return INTERN(s->pool, SpvOpTypeEvent, SELF);
+}
+
+Value select_async_copy(Isel *s, const Op *op)
+{
+    if (!has_instruction(s, op))
+        return op->row->expand(s, op);
+
+    const Value *x = op->args;
+    Id element = element_type_id(s, op);
+    Id to = pointer_to(s, x[0], element);
+    Id from = pointer_to(s, x[1], element);
+    Id count = as_size(s, x[2]);
+    Id stride = as_size(s, op->count == 5 ? x[3] : integer(s, s->size_type, 1));
+
+    if (type_of_id(s->b, x[op->count - 1].id) != event_type_id(s))
+        REFUSE(s, "the last argument of '%s' is not an event", op->row->name);
+    return legal(op->type,
+                 EMIT(s->b, SpvOpGroupAsyncCopy, event_type_id(s), scope_id(s, SpvScopeWorkgroup),
+                      to, from, count, stride, x[op->count - 1].id));
+}
+
+Value select_wait_events(Isel *s, const Op *op)
+{
+    if (!has_instruction(s, op))
+        return op->row->expand(s, op);
+
+    Id count = resize(s, op->args[0], s->i32, ZEXT).id;
+    EMIT_VOID(s->b, SpvOpGroupWaitEvents, scope_id(s, SpvScopeWorkgroup), count,
+              pointer_to(s, op->args[1], event_type_id(s)));
+    return nothing(s);
+}
+
+Value select_prefetch(Isel *s, const Op *op)
+{
+    const Type *element = mangled_number(s, op->callee->mangled.parameters);
+
+    if (has_instruction(s, op) && element && element->native &&
+        op->args[0].type->space == SPACE_GLOBAL) {
+        Id pointer = pointer_to(s, op->args[0], element->memory);
+        emit_instruction(s, op, WORDS(pointer, as_size(s, op->args[1])));
+    }
+    return nothing(s);
+}

@@ -1,0 +1,243 @@
+#include "isel/calls.h"
+
+#include "isel/annotations.h"
+#include "isel/builtins/builtins.h"
+#include "isel/functions.h"
+#include "isel/legalise/access.h"
+#include "isel/legalise/flow.h"
+#include "isel/legalise/shorthand.h"
+#include "isel/select.h"
+#include "isel/symbols.h"
+#include "isel/traps.h"
+
+static Callee *callee_of(Isel *s, LLVMValueRef function)
+{
+    uint32_t position = map_get(&s->callee_index, pointer_key(function));
+    if (position)
+        return s->callees.at[position - 1];
+
+    Callee callee = {0};
+    if (LLVMIsDeclaration(function))
+        find_builtin(s, function, &callee);
+    PUSH(s->arena, &s->callees, arena_copy(s->arena, &callee, sizeof callee));
+    map_put(s->arena, &s->callee_index, pointer_key(function), s->callees.count);
+    return s->callees.at[s->callees.count - 1];
+}
+
+static uint32_t abi_alignment(const Isel *s, const Type *type)
+{
+    return LLVMABIAlignmentOfType(s->layout, type->llvm);
+}
+
+/* Extra arguments lie one after another, each at its own alignment, where va_arg finds them. */
+static Value pack_extra_arguments(Isel *s, LLVMValueRef call, const Value *args, uint32_t first,
+                                  uint32_t count)
+{
+    const Type **copied = SCRATCH(s, const Type *, count);
+    uint64_t *offsets = SCRATCH(s, uint64_t, count);
+    Access access = {8};
+    uint64_t size = 0;
+
+    for (uint32_t i = first; i < count; i++) {
+        copied[i] = attribute_type(s, call, i + 1, ATTRIBUTE_BYVAL);
+        const Type *type = copied[i] ? copied[i] : args[i].type;
+        access.alignment = MAX(access.alignment, abi_alignment(s, type));
+        offsets[i] = round_up(size, abi_alignment(s, type));
+        size = offsets[i] + type->size;
+    }
+
+    Value buffer = new_variable(s, int_type(s, 8), size, access.alignment);
+    for (uint32_t i = first; i < count; i++) {
+        Value place = add_offset(s, buffer, (int64_t)offsets[i], true);
+        if (copied[i])
+            copy_memory(s, place, args[i], integer(s, s->size_type, (int64_t)copied[i]->size),
+                        (Access){1});
+        else
+            store(s, place, args[i], access_at(access, offsets[i]));
+    }
+    return buffer;
+}
+
+/* A va_list is one pointer, of the address space that it is itself reached through. */
+Value select_va_start(Isel *s, const Op *op)
+{
+    Value list = op->args[0];
+
+    if (!s->body.extra_arguments)
+        REFUSE(s, "va_start is used in a function that is not variadic");
+    store(s, list, legal(list.type, cast_storage(s, s->body.extra_arguments, list.type->storage)),
+          (Access){abi_alignment(s, list.type)});
+    return nothing(s);
+}
+
+Value select_va_copy(Isel *s, const Op *op)
+{
+    Access access = {abi_alignment(s, op->args[0].type)};
+
+    store(s, op->args[0], load(s, op->args[0].type, op->args[1], access), access);
+    return nothing(s);
+}
+
+Value select_next_argument(Isel *s, LLVMValueRef inst)
+{
+    const Type *type = type_of_value(s, inst);
+    Value list = operand(s, inst, 0);
+    Access access = {abi_alignment(s, list.type)};
+    Value next = load(s, list.type, list, access);
+    Value address = convert(s, LLVMPtrToInt, next, s->i32);
+
+    next = add_index(s, next, AND(negate(s, address), INT(address, abi_alignment(s, type) - 1)), 1,
+                     true);
+    store(s, list, add_offset(s, next, (int64_t)type->size, true), access);
+    return load(s, type, next, (Access){abi_alignment(s, type)});
+}
+
+static Id pass_argument(Isel *s, LLVMValueRef function, uint32_t index, Value value, Id type)
+{
+    if (value.type->kind != POINTER || value.type->is_vector)
+        return pack(s, value);
+
+    /* Only a byval parameter differs in storage from its argument, and that must be private. */
+    SpvStorageClass storage = storage_of(s->pool, type);
+    if (storage != value.type->storage ||
+        (s->vulkan && find_attribute(s, function, index + 1, ATTRIBUTE_BYVAL))) {
+        const Type *copied = attribute_type(s, function, index + 1, ATTRIBUTE_BYVAL);
+        Access access = {MAX(stated_alignment(s, function, index + 1), 1)};
+        Value copy = new_variable(s, copied, 1, access.alignment);
+        copy_memory(s, copy, value, integer(s, s->size_type, (int64_t)copied->size), access);
+        value.id = cast_storage(s, copy.id, storage);
+    }
+    return emit_pointer_cast(s->b, value.id, type);
+}
+
+static Value call_exactly(Isel *s, LLVMValueRef function, const Value *args, uint32_t count)
+{
+    Callee *callee = callee_of(s, function);
+    bool traps = may_trap(s, function);
+    bool inner = traps || (is_kernel(function) && !LLVMIsDeclaration(function));
+    Id ids[MAX_PARAMETERS];
+
+    if (inner)
+        need_mode(s, WHOLE_MODULE);
+    if (!callee->id) {
+        callee->id =
+            refer_to(s, function, signature_of(s, function, inner ? INNER : ORDINARY), inner);
+        callee->result = type_of(s, LLVMGetReturnType(LLVMGlobalGetValueType(function)));
+    }
+
+    const Word *parameters = definition_of(s->pool, type_of_id(s->b, callee->id)) + 3;
+    for (uint32_t i = 0; i < count; i++)
+        ids[i] = pass_argument(s, function, i, args[i], parameters[i]);
+    if (traps)
+        ids[count++] = trap_flag(s);
+
+    Id result = emit_call(s->b, callee->id, ids, count);
+    if (traps)
+        leave_if_trapped(s);
+    return unpack(s, callee->result, result);
+}
+
+/* Returns the number of arguments that are left. */
+static uint32_t gather_extra_arguments(Isel *s, LLVMValueRef call, Value *args, uint32_t count)
+{
+    LLVMTypeRef type = LLVMGetCalledFunctionType(call);
+    uint32_t fixed = LLVMCountParamTypes(type);
+
+    if (!LLVMIsFunctionVarArg(type))
+        return count;
+    args[fixed] = pack_extra_arguments(s, call, args, fixed, count);
+    return fixed + 1;
+}
+
+Value call_function(Isel *s, LLVMValueRef function, const Value *args, uint32_t count)
+{
+    const Callee *callee = callee_of(s, function);
+
+    if (!callee->row)
+        return call_exactly(s, function, args, count);
+    return callee->row->select(s, &(Op){callee->result, args, count, code_of(s, callee->row),
+                                        callee->row, callee, s->instruction});
+}
+
+static bool has_address_taken(LLVMValueRef function)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!LLVMIsACallInst(user) ||
+            use != LLVMGetOperandUse(user, (unsigned)LLVMGetNumOperands(user) - 1))
+            return true;
+    }
+    return false;
+}
+
+static bool may_be_called_as(LLVMValueRef function, LLVMTypeRef type)
+{
+    return LLVMIsAFunction(function) && LLVMGlobalGetValueType(function) == type &&
+           has_address_taken(function);
+}
+
+/* Switches over the functions of one type whose addresses are taken. The first argument is the
+ * address, and `code` is the number of the first such function. */
+static Value dispatch(Isel *s, const Op *op)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(s->globals.at[op->code]);
+    Builder *b = s->b;
+    Body caller = s->body;
+    Words cases = {0};
+
+    append_words(&s->scratch, &cases, WORDS(op->args[0].id, new_label(b)));
+    for (uint32_t i = op->code + 1; i < s->globals.count; i++)
+        if (may_be_called_as(s->globals.at[i], type))
+            append_words(&s->scratch, &cases,
+                         WORDS(function_address(s, s->globals.at[i]), new_label(b)));
+    if (cases.count / 2 > MAX_SWITCH_CASES)
+        REFUSE(s, "an indirect call has more than %d possible targets", MAX_SWITCH_CASES);
+    emit_void(b, SpvOpSwitch, cases.at, cases.count);
+
+    s->body = (Body){ORDINARY, op->type};
+    for (uint32_t i = 2; i < cases.count; i += 2) {
+        begin_block(b, cases.at[i + 1]);
+        emit_return(s, call_function(s, function_at(s, cases.at[i]), op->args + 1, op->count - 1));
+    }
+    begin_block(b, cases.at[1]);
+    Value result = call_function(s, s->globals.at[op->code], op->args + 1, op->count - 1);
+    s->body = caller;
+    return result;
+}
+
+/* `args[0]` is free for the address. */
+static Value call_indirectly(Isel *s, LLVMValueRef call, Value *args, uint32_t count)
+{
+    LLVMTypeRef type = LLVMGetCalledFunctionType(call);
+    uint32_t first = map_get(&s->first_targets, pointer_key(type));
+
+    need_mode(s, WHOLE_MODULE);
+    for (uint32_t i = 0; !first && i < s->globals.count; i++)
+        first = may_be_called_as(s->globals.at[i], type) ? i + 1 : 0;
+    if (!first)
+        REFUSE(s, "an indirect call has no possible target: no function of its type has its "
+                  "address taken in this module; link the targets in");
+    map_put(s->arena, &s->first_targets, pointer_key(type), first);
+    args[0] = convert(s, LLVMPtrToInt, value_of(s, LLVMGetCalledValue(call)), s->i32);
+    return outlined(s, "dispatch", dispatch, &(Op){type_of_value(s, call), args, count, first - 1});
+}
+
+Value select_call(Isel *s, LLVMValueRef inst)
+{
+    LLVMValueRef target = LLVMGetCalledValue(inst);
+    LLVMValueRef function = LLVMIsAFunction(target) ? target : LLVMIsAFunction(strip_casts(target));
+    uint32_t count = LLVMGetNumArgOperands(inst);
+    Value few[10];
+    Value *args = 1 + (count + 2 <= LENGTH(few) ? few : SCRATCH(s, Value, count + 2));
+
+    if (!function && LLVMIsAInlineAsm(target))
+        REFUSE(s, "SPIR-V has no inline assembly");
+    if (function && LLVMGetCalledFunctionType(inst) != LLVMGlobalGetValueType(function))
+        REFUSE(s, "'%s' is called with another type than it is declared with", name_of(function));
+    for (uint32_t i = 0; i < count; i++)
+        args[i] = operand(s, inst, i);
+    if (!function || !callee_of(s, function)->row)
+        count = gather_extra_arguments(s, inst, args, count);
+    return function ? call_function(s, function, args, count)
+                    : call_indirectly(s, inst, args - 1, count + 1);
+}

@@ -1,0 +1,7 @@
+/* Calls: direct, indirect, variadic, and to builtins. */
+#pragma once
+
+#include "isel/legalise/value.h"
+
+/* A variadic function's last argument is the buffer of the extra ones, unless it is a builtin. */
+Value call_function(Isel *s, LLVMValueRef function, const Value *args, uint32_t count);

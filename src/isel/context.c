@@ -1,0 +1,16 @@
+#include "isel/context.h"
+
+void need_mode(Isel *s, Mode mode)
+{
+    /* Vulkan's pointers are resolved later, whatever their address spaces. */
+    if (s->mode & mode || s->vulkan)
+        return;
+    s->wanted_mode = mode;
+    fail_internally(s->failure, "selection must start again");
+}
+
+void go_deeper(Isel *s)
+{
+    if (++s->depth > 4 * MAX_NESTING)
+        REFUSE(s, "a type or constant is nested too deeply; the limit is %d levels", MAX_NESTING);
+}

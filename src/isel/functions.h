@@ -1,0 +1,15 @@
+/* Functions and kernels: their signatures, and everything around their blocks. */
+#pragma once
+
+#include "isel/legalise/value.h"
+
+/* It follows from the declaration alone, so that modules link and functions compile apart.
+ * After the IR's parameters come a pointer to a variadic function's extra arguments, and then the
+ * trap flag of an inner function that may trap. */
+Id signature_of(Isel *s, LLVMValueRef function, Role role);
+
+Code select_function(Isel *s, LLVMValueRef function, Role role);
+
+/* The scalar or vector that OpenCL C calls `name`, such as "uchar4", or NULL. Whatever follows the
+ * name is left in `rest`. */
+const Type *opencl_type_named(Isel *s, const char *name, const char **rest);

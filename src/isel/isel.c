@@ -1,0 +1,132 @@
+#include "isel/isel.h"
+
+#include "isel/annotations.h"
+#include "isel/functions.h"
+#include "isel/startup.h"
+#include "isel/symbols.h"
+#include "isel/traps.h"
+
+#include <stdio.h>
+
+/* The module's own, unless it has none or the target's pointers are of another size. */
+static LLVMTargetDataRef choose_data_layout(const Isel *s)
+{
+    const char *stated = LLVMGetDataLayoutStr(s->module);
+    unsigned bits = s->target->pointer_bits;
+    LLVMTargetDataRef own = LLVMGetModuleDataLayout(s->module);
+
+    if (LLVMByteOrder(own) == LLVMBigEndian)
+        REFUSE(s, "the data layout is big-endian, and no SPIR-V device is");
+    if (!*stated || (bits && bits != 8 * LLVMPointerSize(own)))
+        return LLVMCreateTargetData(default_data_layout(bits));
+    return LLVMCreateTargetData(stated);
+}
+
+void isel_init(Isel *s, Arena *arena, const Target *target, LLVMModuleRef module, Mode mode)
+{
+    s->arena = arena;
+    s->failure = s->scratch.failure = arena->failure;
+    s->target = target;
+    s->vulkan = target->flavour == VULKAN;
+    s->mode = mode;
+    s->module = module;
+    s->context = LLVMGetModuleContext(module);
+    s->layout = choose_data_layout(s);
+
+    s->pool = NEW(arena, Pool, 1);
+    pool_init(s->pool, arena, 0);
+    s->pool->untyped_pointers = s->vulkan || target->untyped_pointers;
+    s->b = NEW(arena, Builder, 1);
+    builder_init(s->b, s->pool);
+
+    s->byte_id = int_type_id(s->pool, 8);
+    s->void_type = type_of(s, LLVMVoidTypeInContext(s->context));
+    s->i1 = int_type(s, 1);
+    s->i32 = int_type(s, 32);
+    s->size_type = int_type(s, 8 * LLVMPointerSize(s->layout));
+    s->limb = int_type(s, target_lacks(target, SpvCapabilityInt64) ? 32 : 64);
+
+    number_globals(s);
+    plan_startup(s);
+    if (mode & WHOLE_MODULE)
+        find_trapping_functions(s);
+}
+
+void isel_dispose(Isel *s)
+{
+    arena_free(&s->scratch);
+    if (s->layout)
+        LLVMDisposeTargetData(s->layout);
+}
+
+Code select_preamble(Isel *s)
+{
+    Builder *b = s->b;
+    unsigned count;
+    LLVMValueRef *versions = named_metadata(s, "opencl.ocl.version", &count);
+    size_t length;
+
+    LLVMGetModuleInlineAsm(s->module, &length);
+    if (length)
+        REFUSE(s, "SPIR-V has no inline assembly");
+    begin_code(b);
+    if (s->vulkan)
+        EMIT_VOID(b, SpvOpMemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450);
+    else
+        EMIT_VOID(b, SpvOpMemoryModel,
+                  s->size_type->bits == 32 ? SpvAddressingModelPhysical32
+                                           : SpvAddressingModelPhysical64,
+                  SpvMemoryModelOpenCL);
+    if (count)
+        EMIT_VOID(b, SpvOpSource, SpvSourceLanguageOpenCL_C,
+                  (Word)(100000 * metadata_integer(versions[0], 0) +
+                         1000 * metadata_integer(versions[0], 1)));
+    request_roots(s);
+    declare_initializer(s);
+    return end_code(b);
+}
+
+Symbol select_symbol(Isel *s, uint32_t symbol)
+{
+    LLVMValueRef global = global_of_symbol(s, symbol);
+    Symbol result = {arena_string(s->arena, name_of(global), strlen(name_of(global)))};
+
+    s->symbol = global;
+    if (LLVMIsAGlobalVariable(global))
+        result.code = select_variable(s, global);
+    else if (is_inner_symbol(symbol))
+        result.code = select_function(s, global, INNER);
+    else
+        result.code = select_function(
+            s, global, is_kernel(global) && !LLVMIsDeclaration(global) ? KERNEL : ORDINARY);
+    s->symbol = NULL;
+    arena_free(&s->scratch);
+    return result;
+}
+
+void locate_failure(Isel *s)
+{
+    Failure *failure = s->failure;
+    LLVMValueRef inst = s->instruction;
+    unsigned length;
+
+    if (!s->symbol)
+        return;
+    set_failure_scope(failure,
+                      LLVMIsAGlobalVariable(s->symbol) ? "variable"
+                      : is_kernel(s->symbol)           ? "kernel"
+                                                       : "function",
+                      name_of(s->symbol));
+    if (inst && LLVMGetDebugLocLine(inst)) {
+        const char *file = LLVMGetDebugLocFilename(inst, &length);
+        set_failure_location(failure, file, length, LLVMGetDebugLocLine(inst),
+                             LLVMGetDebugLocColumn(inst));
+    } else if (inst) {
+        char *text = LLVMPrintValueToString(inst);
+        const char *start = text + strspn(text, " ");
+        size_t used = strlen(failure->message);
+        snprintf(failure->message + used, sizeof failure->message - used, " (at: %.*s)",
+                 (int)MIN(strcspn(start, "\n"), 160), start);
+        LLVMDisposeMessage(text);
+    }
+}

@@ -1,0 +1,43 @@
+/* The module's variables and functions as symbols: their numbers, addresses and linkage. */
+#pragma once
+
+#include "isel/legalise/value.h"
+
+/* Each global has two symbols; the second is a function in its INNER role. */
+static inline LLVMValueRef global_of_symbol(const Isel *s, uint32_t symbol)
+{
+    return s->globals.at[symbol / 2];
+}
+
+static inline bool is_inner_symbol(uint32_t symbol)
+{
+    return symbol % 2;
+}
+
+static inline bool is_kernel(LLVMValueRef function)
+{
+    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv;
+}
+
+void number_globals(Isel *s);
+uint32_t global_number(const Isel *s, LLVMValueRef global);
+/* Requests the symbols that the module must have whether or not any code refers to them. */
+void request_roots(Isel *s);
+/* An id for the symbol, which is also requested. */
+Id refer_to(Isel *s, LLVMValueRef global, Id type, bool inner);
+
+/* Names SELF, and exports or imports it as its linkage says. */
+void emit_name_and_linkage(Isel *s, LLVMValueRef global);
+
+Value address_of_variable(Isel *s, LLVMValueRef variable);
+Code select_variable(Isel *s, LLVMValueRef variable);
+/* Drafts or emits a variable outside any function; `initialiser` may be 0. */
+void append_variable(Isel *s, Words *words, SpvStorageClass storage, Id type, Id initialiser);
+
+/* A function's address is a number that only the module's own indirect calls understand. */
+Value address_of_function(Isel *s, LLVMValueRef function);
+uint32_t function_address(const Isel *s, LLVMValueRef function);
+LLVMValueRef function_at(const Isel *s, uint32_t address);
+
+/* Looks through aliases and casts. */
+LLVMValueRef strip_casts(LLVMValueRef value);

@@ -1,0 +1,23 @@
+/* What every call of the public API has in common: its memory, and its one diagnostic. */
+#pragma once
+
+#include "spirv/words.h"
+
+#include <spvllc/spvllc.h>
+
+typedef struct Request {
+    const SpvllcInput *input;
+    const SpvllcOptions *options;
+    SpvllcOutput *output;
+    Arena arena; /* holds the output, and is freed with it */
+    Failure failure;
+} Request;
+
+typedef void Step(Request *request, void *state);
+
+/* Runs `job`, and then, whether or not it failed, `clean_up` if there is one. */
+SpvllcStatus serve(Step *job, Step *clean_up, void *state, const SpvllcInput *input,
+                   const SpvllcOptions *options, SpvllcOutput *output);
+
+/* Makes the module the output, in the format that was asked for. */
+void deliver_module(Request *request, Module module);

@@ -1,0 +1,109 @@
+#include "files.h"
+
+#include "command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void read_stream(int file, SpvllcInput *input)
+{
+    size_t capacity = 0;
+    char *data = NULL;
+
+    for (ssize_t got = 1; got; input->size += (size_t)got) {
+        if (input->size == capacity && !(data = realloc(data, capacity = 2 * capacity + 65536)))
+            die("out of memory");
+        if ((got = read(file, data + input->size, capacity - input->size)) < 0)
+            die("cannot read '%s': %s", input->name, strerror(errno));
+    }
+    input->data = data;
+}
+
+SpvllcInput read_file(const char *path)
+{
+    bool is_standard = strcmp(path, "-") == 0;
+    SpvllcInput input = {is_standard ? "<stdin>" : path};
+    int file = is_standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+
+    if (file < 0 || fstat(file, &status) != 0)
+        die("cannot read '%s': %s", input.name, strerror(errno));
+    if (is_standard || !S_ISREG(status.st_mode) || !status.st_size) {
+        read_stream(file, &input);
+        return input;
+    }
+    input.size = (size_t)status.st_size;
+    input.data = mmap(NULL, input.size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
+    if (input.data == MAP_FAILED)
+        die("cannot read '%s': %s", input.name, strerror(errno));
+    return input;
+}
+
+static bool write_all(int file, const char *data, size_t size)
+{
+    for (ssize_t written; file >= 0 && size; data += written, size -= (size_t)written)
+        if ((written = write(file, data, size)) < 0)
+            return false;
+    return file >= 0 && close(file) == 0;
+}
+
+/* Follows symbolic links, even to a file that does not exist yet. */
+static const char *final_name(const char *path)
+{
+    char target[4096];
+
+    for (int depth = 0; depth < 40; depth++) {
+        ssize_t length = readlink(path, target, sizeof target);
+        if (length < 0)
+            return path;
+        const char *slash = strrchr(path, '/');
+        int folder = *target == '/' || !slash ? 0 : (int)(slash + 1 - path);
+        path = format_text("%.*s%.*s", folder, path, (int)length, target);
+    }
+    die("cannot write '%s': %s", path, strerror(ELOOP));
+}
+
+/* Signals wait until the temporary file is in place or gone. */
+static bool replace_file(const char *path, const struct stat *old, const void *data, size_t size)
+{
+    const char *slash = strrchr(path, '/');
+    char *temporary =
+        format_text("%.*s.spvllc-%d", slash ? (int)(slash + 1 - path) : 0, path, (int)getpid());
+    sigset_t all;
+    sigset_t before;
+
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    int file =
+        open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? old->st_mode & 0777 : 0666);
+    bool done = write_all(file, data, size) && rename(temporary, path) == 0;
+    int error = errno;
+    if (!done && file >= 0)
+        unlink(temporary);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    errno = error;
+    return done;
+}
+
+void write_file(const char *path, const void *data, size_t size)
+{
+    struct stat old;
+    bool is_standard = strcmp(path, "-") == 0;
+    bool exists = !is_standard && stat(path, &old) == 0;
+    bool done;
+
+    if (is_standard || (exists && !S_ISREG(old.st_mode)))
+        done =
+            write_all(is_standard ? STDOUT_FILENO : open(path, O_WRONLY | O_CLOEXEC), data, size);
+    else
+        done = replace_file(final_name(path), exists ? &old : NULL, data, size);
+    if (!done)
+        die("cannot write '%s': %s", is_standard ? "<stdout>" : path, strerror(errno));
+}
