@@ -36,3 +36,6 @@ target_compile_definitions(spvllc_objects PRIVATE SPVLLC_VERSION="${PROJECT_VERS
 target_link_libraries(spvllc_objects PUBLIC ${LLVM_LIBRARIES} stdc++ m Threads::Threads)
 
 add_subdirectory(tools/spvllc)
+if(SPVLLC_SANITIZE MATCHES fuzzer-no-link)
+  add_subdirectory(test/Fuzz)
+endif()

@@ -38,6 +38,11 @@ typedef struct SpvllcOptions {
     unsigned threads;        /* by default chosen from the input's size */
     bool skip_cleanup;       /* the process is about to exit: free nothing */
 
+    /* For spvllc_lift. */
+    const char *builtin_form;   /* "CL1.2" (the default), "CL2.0" or "SPV-IR" */
+    const char *spec_constants; /* "ID:TYPE:VALUE ...", as in "0:i32:64 1:f32:0.5" */
+    bool handles_as_pointers;   /* images, samplers and the like as SPIR had them */
+
     /* Receives the one diagnostic of a call that fails: a line of text, with no newline. */
     void (*on_diagnostic)(void *user_data, const char *message);
     void *user_data;
@@ -59,6 +64,22 @@ typedef struct SpvllcOutput {
 /* Compiles LLVM IR, as text or bitcode. On success the caller frees `output`. */
 SPVLLC_API SpvllcStatus spvllc_compile(const SpvllcInput *input, const SpvllcOptions *options,
                                        SpvllcOutput *output);
+
+/* Whether the input starts as a SPIR-V binary of either byte order does. */
+SPVLLC_API bool spvllc_is_spirv(const SpvllcInput *input);
+
+/* Checks a SPIR-V binary, and gives its assembly, or its words in the host's byte order. */
+SPVLLC_API SpvllcStatus spvllc_rewrite(const SpvllcInput *input, const SpvllcOptions *options,
+                                       SpvllcOutput *output);
+
+/* Translates a SPIR-V binary to LLVM IR. */
+SPVLLC_API SpvllcStatus spvllc_lift(const SpvllcInput *input, const SpvllcOptions *options,
+                                    SpvllcOutput *output);
+
+/* Lists a SPIR-V binary's specialization constants, in the words of llvm-spirv. */
+SPVLLC_API SpvllcStatus spvllc_list_spec_constants(const SpvllcInput *input,
+                                                   const SpvllcOptions *options,
+                                                   SpvllcOutput *output);
 
 SPVLLC_API void spvllc_free_output(SpvllcOutput *output);
 

@@ -1,6 +1,7 @@
 #include "emit/text.h"
 
 #include "spirv/grammar.h"
+#include "spirv/id_map.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,7 +12,7 @@ typedef struct Printer {
     Text text;
     char *next;
     /* By id: where a type or an import is defined, or where a value's type is. */
-    uint32_t *positions;
+    IdMap positions;
     const Token *tokens[512]; /* of the common opcodes */
 } Printer;
 
@@ -89,16 +90,24 @@ static void put_float(Printer *p, uint64_t bits, const Word *type)
         p->next += sprintf(start, "%.9g", (double)number.single);
     } else if (width == 64 && (__builtin_isnormal(number.twice) || !(bits << 1))) {
         p->next += sprintf(start, "%.17g", number.twice);
-    } else if (length_of(type) == 3 && (width == 16 || width == 32 || width == 64)) {
-        put_hex_float(p, bits, width, width == 16 ? 10 : width == 32 ? 23 : 52);
     } else {
-        /* Other encodings go as the assembler's raw word. */
-        put(p, "!");
-        put_number(p, bits);
+        put_hex_float(p, bits, width, width == 16 ? 10 : width == 32 ? 23 : 52);
     }
     /* The host program may have chosen a locale with a decimal comma. */
     for (; start < p->next; start++)
         *start = *start == ',' ? '.' : *start;
+}
+
+/* Otherwise a number goes as the assembler's raw words. */
+static bool has_spelling(uint64_t bits, uint32_t count, const Word *type)
+{
+    Word width = type[2];
+    bool is_float = opcode_of(type) == SpvOpTypeFloat;
+
+    if (count > 2 || (is_float && (length_of(type) > 3 || (width != 16 && width != 32 * count))))
+        return false;
+    uint64_t spare = low_bits(32 * count) & ~low_bits(width);
+    return (bits & spare) == (!is_float && type[3] && bits >> (width - 1) & 1 ? spare : 0);
 }
 
 static void put_typed_number(Printer *p, const Word *words, uint32_t count, const Word *type)
@@ -106,7 +115,7 @@ static void put_typed_number(Printer *p, const Word *words, uint32_t count, cons
     uint64_t bits = words[0] | (count > 1 ? (uint64_t)words[1] << 32 : 0);
     bool is_signed = opcode_of(type) == SpvOpTypeInt && type[3];
 
-    if (count > 2) {
+    if (!has_spelling(bits, count, type)) {
         for (uint32_t i = 0; i < count; i++)
             p->next += sprintf(p->next, i ? " !%u" : "!%u", words[i]);
     } else if (opcode_of(type) == SpvOpTypeFloat) {
@@ -133,7 +142,7 @@ static void put_enumerant(Printer *p, OperandKind kind, Word value)
 
 static const Word *described(const Printer *p, Id id)
 {
-    return p->words + p->positions[id];
+    return p->words + id_map_get(&p->positions, id);
 }
 
 static void put_operand(Printer *p, const OperandWalk *walk, Operand operand)
@@ -157,6 +166,7 @@ static void put_operand(Printer *p, const OperandWalk *walk, Operand operand)
     } else if (operand.kind == KIND_LiteralExtInstInteger && walk->set != SET_UNKNOWN) {
         put(p, find_token(&extended_sets[walk->set].instructions, words[0])->name);
     } else if (operand_kinds[operand.kind].category == CATEGORY_Literal) {
+        put(p, walk->is_opaque ? "!" : "");
         put_number(p, words[0]);
     } else {
         make_room(p, ROOM_FOR_MASK + (size_t)ROOM_PER_WORD * length_of(inst));
@@ -184,7 +194,8 @@ static void put_instruction(Printer *p, const Word *inst)
     make_room(p, ROOM_FOR_MASK + (size_t)ROOM_PER_WORD * length_of(inst));
     *p->next++ = '\t';
     if (result) {
-        p->positions[inst[result]] = result == 2 ? p->positions[inst[1]] : inst - p->words;
+        id_map_put(p->arena, &p->positions, inst[result],
+                   (uint32_t)((result == 2 ? described(p, inst[1]) : inst) - p->words));
         *p->next++ = '%';
         put_number(p, inst[result]);
         put(p, " = ");
@@ -193,7 +204,7 @@ static void put_instruction(Printer *p, const Word *inst)
 
     begin_operands(&walk, inst, token);
     if (op == SpvOpExtInst || op == SpvOpExtInstWithForwardRefsKHR)
-        walk.set = find_extended_set(string_at(described(p, inst[3]) + 2));
+        use_extended_set(&walk, string_at(described(p, inst[3]) + 2));
     if (op == SpvOpSwitch)
         walk.literal_words = (uint8_t)((described(p, inst[1])[2] + 31) / 32);
     while (next_operand(&walk, &operand))
@@ -207,7 +218,7 @@ Text print_module(Arena *arena, Module module)
     const Word *header = module.words;
     Printer p = {.arena = arena, .words = header};
 
-    p.positions = NEW(arena, uint32_t, header[HEADER_BOUND]);
+    p.positions = id_map_for(arena, module);
     RESERVE(arena, &p.text, ROOM_FOR_MASK + 8 * module.count);
     p.next = p.text.at + sprintf(p.text.at, "; SPIR-V\n; Version: %u.%u\n; Bound: %u\n",
                                  header[HEADER_VERSION] >> 16, header[HEADER_VERSION] >> 8 & 0xFF,

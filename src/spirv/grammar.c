@@ -71,9 +71,16 @@ void begin_operands(OperandWalk *walk, const Word *instruction, const Token *tok
     walk->fault = NULL;
     walk->set = SET_UNKNOWN;
     walk->literal_words = opcode_of(instruction) == SpvOpSwitch64 ? 2 : 1;
+    walk->is_opaque = false;
     walk->depth = 0;
     walk->position = 1;
     push_rules(walk, token->operands, token->operand_count);
+}
+
+void use_extended_set(OperandWalk *walk, const char *name)
+{
+    walk->set = find_extended_set(name);
+    walk->is_opaque = walk->set == SET_UNKNOWN && !starts_with(name, "NonSemantic.");
 }
 
 static bool stop(OperandWalk *walk, const char *fault)
@@ -92,6 +99,12 @@ static bool push_consequences(OperandWalk *walk, OperandKind kind, Word word)
         if (!token || !has_result_type(token) || word >= FIRST_INTERNAL_OPCODE)
             return false;
         push_rules(walk, token->operands + 2, token->operand_count - 2U);
+        return true;
+    }
+    if (kind == KIND_LiteralExtInstInteger && walk->is_opaque) {
+        static const OperandRule literals = {KIND_LiteralInteger, REPEATED};
+        walk->depth = 0;
+        push_rules(walk, &literals, 1);
         return true;
     }
     if (kind == KIND_LiteralExtInstInteger && walk->set != SET_UNKNOWN) {

@@ -103,6 +103,7 @@ typedef struct OperandWalk {
     ExtendedSet set;       /* of an OpExtInst; an unknown set's operands are ids */
     uint8_t literal_words; /* of an OpSwitch's cases; 1 at first */
 
+    bool is_opaque;
     uint8_t depth;
     uint32_t position;
     struct {
@@ -111,4 +112,7 @@ typedef struct OperandWalk {
 } OperandWalk;
 
 void begin_operands(OperandWalk *walk, const Word *instruction, const Token *token);
+/* For an OpExtInst. Of a set that the grammar lacks, only a non-semantic one has ids for certain:
+ * any other's operands come as KIND_LiteralInteger. */
+void use_extended_set(OperandWalk *walk, const char *name);
 bool next_operand(OperandWalk *walk, Operand *operand);

@@ -25,6 +25,15 @@ static const char usage[] =
     "  -j N                    threads; by default chosen from the input's size\n"
     "  --help, --version\n"
     "\n"
+    "If IN is SPIR-V, it is checked and disassembled, or with -filetype=obj copied.\n"
+    "\n"
+    "  -r                      translate it to LLVM IR; by default IN.bc\n"
+    "  -S                      as text, which is also the default if OUT ends in .ll\n"
+    "  --spirv-target-env=E    how -r calls builtins: CL1.2 (the default), CL2.0 or SPV-IR\n"
+    "  --spec-const='ID:T:V'   for -r, values of specialization constants, as in '0:i32:64 "
+    "1:f32:.5'\n"
+    "  --spec-const-info       list the specialization constants\n"
+    "\n"
     "Exit status: 0 for a valid module, 1 for bad input, 70 for an internal error.\n";
 
 void die(const char *format, ...)
@@ -135,6 +144,16 @@ static void parse_option(Command *c, Arguments *a)
         add_to_list(&c->options.without, a->value);
     else if (has_value(a, "j"))
         c->options.threads = thread_count(a->value);
+    else if (has_value(a, "spirv-target-env"))
+        c->options.builtin_form = a->value;
+    else if (has_value(a, "spec-const"))
+        c->options.spec_constants = a->value;
+    else if (is_flag(a, "spec-const-info"))
+        c->list_spec_constants = true;
+    else if (is_flag(a, "r"))
+        c->reverse = true;
+    else if (is_flag(a, "S"))
+        c->type = FILE_ASSEMBLY;
     else if (is_flag(a, "narrow-double"))
         c->options.narrow_double = true;
     else if (is_flag(a, "whole-program"))
@@ -157,6 +176,10 @@ static bool ends_with(const char *text, const char *suffix)
 
 static void choose_output(Command *c)
 {
+    if (c->list_spec_constants && !c->output)
+        c->output = "-";
+    if (c->type == FILE_BY_NAME && c->reverse)
+        c->type = c->output && ends_with(c->output, ".ll") ? FILE_ASSEMBLY : FILE_OBJECT;
     if (c->type == FILE_BY_NAME)
         c->type = c->output && ends_with(c->output, ".spv") ? FILE_OBJECT : FILE_ASSEMBLY;
     c->options.format = c->type == FILE_ASSEMBLY ? SPVLLC_TEXT : SPVLLC_BINARY;
@@ -165,9 +188,12 @@ static void choose_output(Command *c)
         return;
     }
 
-    size_t stem =
-        strlen(c->input) - (ends_with(c->input, ".ll") || ends_with(c->input, ".bc") ? 3 : 0);
-    c->output = format_text("%.*s.%s", (int)stem, c->input, c->type == FILE_ASSEMBLY ? "s" : "spv");
+    static const char *const extensions[2][2] = {{"spv", "s"}, {"bc", "ll"}};
+    bool is_known =
+        ends_with(c->input, ".ll") || ends_with(c->input, ".bc") || ends_with(c->input, ".spv");
+    size_t stem = is_known ? (size_t)(strrchr(c->input, '.') - c->input) : strlen(c->input);
+    c->output = format_text("%.*s.%s", (int)stem, c->input,
+                            extensions[c->reverse][c->type == FILE_ASSEMBLY]);
 }
 
 Command parse_command(int argc, char **argv)

@@ -11,6 +11,7 @@ typedef struct Command {
     const char *input, *output; /* "-" is a standard stream */
     FileType type;
     bool validate;
+    bool reverse, list_spec_constants;
 } Command;
 
 /* Exits after --help, --version or a mistake. */

@@ -16,13 +16,18 @@ static void print_diagnostic(void *unused, const char *message)
     fprintf(stderr, "%s\n", message);
 }
 
-static SpvllcOutput compile(const SpvllcInput *input, SpvllcOptions options)
+static SpvllcOutput compile(const SpvllcInput *input, const Command *command)
 {
+    SpvllcOptions options = command->options;
     SpvllcOutput output;
 
     options.on_diagnostic = print_diagnostic;
     options.skip_cleanup = true;
-    SpvllcStatus status = spvllc_compile(input, &options, &output);
+    SpvllcStatus status = command->list_spec_constants
+                              ? spvllc_list_spec_constants(input, &options, &output)
+                          : command->reverse       ? spvllc_lift(input, &options, &output)
+                          : spvllc_is_spirv(input) ? spvllc_rewrite(input, &options, &output)
+                                                   : spvllc_compile(input, &options, &output);
     if (status != SPVLLC_OK)
         _exit((int)status);
     return output;
@@ -56,12 +61,13 @@ int main(int argc, char **argv)
     Command command = parse_command(argc, argv);
     SpvllcInput input = read_file(command.input);
 
+    if (command.validate && spvllc_is_spirv(&input))
+        die("--validate is for modules that spvllc compiles; run spirv-val on '%s'", input.name);
     catch_crashes(input.name);
-    SpvllcOutput output = compile(&input, command.options);
+    SpvllcOutput output = compile(&input, &command);
     if (command.validate) {
         command.options.format = SPVLLC_BINARY;
-        SpvllcOutput binary =
-            command.type == FILE_ASSEMBLY ? compile(&input, command.options) : output;
+        SpvllcOutput binary = command.type == FILE_ASSEMBLY ? compile(&input, &command) : output;
         validate(&binary);
     }
     if (command.type != FILE_NULL)

@@ -1,0 +1,20 @@
+/* The builtin table, by what a row becomes. */
+#pragma once
+
+#include "spirv/words.h"
+
+/* isel/builtins/all.def explains the columns. */
+typedef struct Row {
+    const char *name, *shape, *form;
+    uint32_t native[2]; /* by Flavour */
+    bool is_unsigned, takes_integers, takes_floats;
+} Row;
+
+/* Each gives the first row that serves, or NULL. */
+const Row *row_of_instruction(SpvOp op, const char *prefix, const char *suffix);
+const Row *row_of_opencl(Word instruction);
+const Row *row_of_glsl(Word instruction, bool on_floats);
+const Row *row_of_variable(SpvBuiltIn built_in);
+
+/* The name of LLVM's intrinsic for the same operation, without "llvm.", or NULL. */
+const char *intrinsic_of_row(const Row *row);

@@ -1,0 +1,111 @@
+/* The entry points that take SPIR-V. */
+#include "lift/lifter.h"
+#include "request.h"
+
+#include <llvm-c/BitWriter.h>
+
+typedef struct Reading {
+    Loaded loaded;
+    Lifter lifter;
+    char *text; /* LLVM's own allocations */
+    LLVMMemoryBufferRef bitcode;
+} Reading;
+
+static Lifter *load_input(Request *request, Reading *r)
+{
+    load_module(&r->loaded, &request->arena, request->input->data, request->input->size);
+    r->lifter.m = &r->loaded;
+    r->lifter.arena = &request->arena;
+    return &r->lifter;
+}
+
+static void deliver_copy(Request *request, const void *data, size_t size)
+{
+    request->output->data = arena_copy(&request->arena, data, size);
+    request->output->size = size;
+}
+
+static void rewrite(Request *request, void *state)
+{
+    Module module = load_input(request, state)->m->module;
+
+    if (request->options->format == SPVLLC_TEXT)
+        deliver_module(request, module);
+    else
+        deliver_copy(request, module.words, module.count * sizeof(Word));
+}
+
+static void list_spec_constants(Request *request, void *state)
+{
+    Lifter *l = load_input(request, state);
+
+    collect_notes(l);
+    Text text = describe_spec_constants(l);
+    deliver_copy(request, text.at, text.count);
+}
+
+static Dialect dialect_named(Request *request, const char *name)
+{
+    static const char *const names[] = {
+        [OPENCL_1_2] = "CL1.2", [OPENCL_2_0] = "CL2.0", [FRIENDLY] = "SPV-IR"};
+
+    for (Dialect dialect = 0; dialect < LENGTH(names); dialect++)
+        if (!name || strcmp(name, names[dialect]) == 0)
+            return dialect;
+    fail(&request->failure, "--spirv-target-env is CL1.2, CL2.0 or SPV-IR, not '%s'", name);
+}
+
+static void lift(Request *request, void *state)
+{
+    const SpvllcOptions *options = request->options;
+    Reading *r = state;
+    Lifter *l = load_input(request, r);
+
+    l->dialect = dialect_named(request, options->builtin_form);
+    l->handles_as_pointers = options->handles_as_pointers;
+    lift_module(l, request->input->name ? request->input->name : "", options->spec_constants);
+    if (options->format == SPVLLC_TEXT) {
+        r->text = LLVMPrintModuleToString(l->module);
+        deliver_copy(request, r->text, strlen(r->text));
+    } else {
+        r->bitcode = LLVMWriteBitcodeToMemoryBuffer(l->module);
+        deliver_copy(request, LLVMGetBufferStart(r->bitcode), LLVMGetBufferSize(r->bitcode));
+    }
+}
+
+static void clean_up(Request *request, void *state)
+{
+    Reading *r = state;
+
+    (void)request;
+    LLVMDisposeMessage(r->text);
+    LLVMDisposeMemoryBuffer(r->bitcode);
+    close_lifter(&r->lifter);
+}
+
+bool spvllc_is_spirv(const SpvllcInput *input)
+{
+    Word magic = 0;
+
+    if (input->size >= sizeof magic)
+        memcpy(&magic, input->data, sizeof magic);
+    return magic == SpvMagicNumber || magic == __builtin_bswap32(SpvMagicNumber);
+}
+
+SpvllcStatus spvllc_rewrite(const SpvllcInput *input, const SpvllcOptions *options,
+                            SpvllcOutput *output)
+{
+    return serve(rewrite, NULL, &(Reading){0}, input, options, output);
+}
+
+SpvllcStatus spvllc_lift(const SpvllcInput *input, const SpvllcOptions *options,
+                         SpvllcOutput *output)
+{
+    return serve(lift, clean_up, &(Reading){0}, input, options, output);
+}
+
+SpvllcStatus spvllc_list_spec_constants(const SpvllcInput *input, const SpvllcOptions *options,
+                                        SpvllcOutput *output)
+{
+    return serve(list_spec_constants, NULL, &(Reading){0}, input, options, output);
+}
