@@ -8,6 +8,7 @@ assert out.read("i") == [7, 7, 7, 7]
 
 import ctypes as c
 import os
+import re
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -140,7 +141,8 @@ class Device:
             log = c.create_string_buffer(1 << 22)
             room = c.c_size_t(len(log))
             self.call("clGetProgramBuildInfo", handle, self.id, PROGRAM_BUILD_LOG, room, log, None)
-            raise Failure("the runtime cannot build it: " + log.value.decode(errors="replace"))
+            said = re.sub(r"(?m)^[\w ]+ (started|done)\n", "", log.value.decode(errors="replace"))
+            raise Failure(f"the runtime cannot build it: {said}")
         return Program(self, handle)
 
     def buffer(self, contents: "bytes | array[Any]") -> Memory:
