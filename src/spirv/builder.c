@@ -233,8 +233,8 @@ bool begin_helper(Builder *b, Helper *helper, Id function_type, const char *name
     pool->entries.at[helper->id].body = &under_construction;
     helper->caller = *b;
     builder_init(b, pool);
+    /* No OpName: OpenCL runtimes take functions that share a name for one function. */
     begin_function(b, function_type, SpvFunctionControlMaskNone);
-    emit_name(b, SELF, arena_format(b->arena, "spvllc.%s", name));
     begin_block(b, new_label(b));
     return true;
 }

@@ -1,4 +1,4 @@
-"""Calls: direct, indirect, recursive and variadic."""
+"""Calls: direct, indirect and variadic. OpenCL and Vulkan both forbid recursion."""
 
 from collections.abc import Sequence
 
@@ -94,23 +94,6 @@ def indirect_call(b: Builder) -> Value | None:
         target = b.select(condition(b), *targets)
     observe(b, b.compare("icmp eq", target, targets[0]))
     return call(b, target.name, returns, [operand(b, of) for of in types])
-
-
-@statement(1, "calls recursion", nests=True)
-def recursive_call(b: Builder) -> Value | None:
-    of, name = choose.any_type(b), b.program.symbol("recursive")
-    callee, (depth, value) = begin(b, [I32, of], of)
-    callee.pool.append(value)
-    deeper, bottom = callee.new_block(), callee.new_block()
-    callee.branch(callee.compare("icmp eq", depth, 0), bottom, deeper)
-    callee.block = bottom
-    give_result(callee)
-    callee.block = deeper
-    add_statements(callee, 1)
-    if result := call(callee, name, of, [callee.binary("sub", depth, 1), operand(callee, of)]):
-        keep(callee, result)
-    finish(callee, name, [depth, value])
-    return call(b, name, of, [below(b, 4), operand(b, of)])
 
 
 @statement(2, "calls varargs")
