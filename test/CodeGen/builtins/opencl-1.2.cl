@@ -12,7 +12,7 @@ void families(global int *i, global uint *u, global float *f, local float *l, gl
     // CHECK: OpExtInst %[[#]] %[[#]] fmax_common
     *i = max(*i, *i), *u = max(*u, *u), *f = max(*f, *f);
 
-    // CHECK: OpSatConvertSToU
+    // CHECK: OpExtInst %[[#]] %[[#]] s_max
     // CHECK: OpConvertFToS
     *u = convert_uint_sat(*i), *i = convert_int_rtp(*f);
 

@@ -2,8 +2,8 @@
 
 ; LLVM names a predecessor once for each edge, SPIR-V once.
 ; CHECK:      %[[#ENTRY:]] = OpLabel
-; CHECK:      OpSwitch %[[#]] %[[#OTHER:]] 1 %[[#JOIN:]] 4294967296 %[[#JOIN]]
-; CHECK:      %[[#JOIN]] = OpLabel
+; CHECK:      OpSwitch %[[#]] %[[#OTHER:]] 1 %[[JOIN:[0-9]+]] 4294967296 %[[JOIN]]
+; CHECK:      %[[JOIN]] = OpLabel
 ; CHECK-NEXT: OpPhi %[[#]] %[[#]] %[[#ENTRY]] %[[#]] %[[#OTHER]]{{$}}
 define i32 @twice(i64 %x) {
 entry:

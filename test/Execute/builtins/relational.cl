@@ -46,6 +46,6 @@ kernel void test_select_floats(global int4 *in, global float4 *at)
 {
     float4 x = convert_float4(in[0]), y = convert_float4(in[1]);
     *at++ = select(x, y, in[2]), *at++ = select(x, y, as_uint4(in[3]));
-    *at++ = bitselect(x, y, as_float4(in[4] & 0x807fffff));
+    *at++ = bitselect(x, y, as_float4(in[4] & ~0x7f800000));
     *at++ = select(x.x, y.x, in[5].x & 1);
 }

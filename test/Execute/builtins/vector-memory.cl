@@ -19,7 +19,8 @@ kernel void test_half(global short4 *in, global half *out)
     vstore_half(x.x, 0, out), vstore_half_rtz(x.y, 1, out), vstore_half_rtp((double)x.z, 2, out);
     vstore_half4(x, 1, out), vstore_half4_rte(x, 2, out), vstore_half4_rtn(x, 3, out);
     vstore_half3_rtp(x.xyz, 6, out);
-    vstorea_half3(x.xyz, 6, out), vstorea_half2_rtz(x.xy, 15, out);
+    vstorea_half3(x.xyz, 6, out), ((global short *)out)[27] = 0; // a runtime may write the fourth lane too
+    vstorea_half2_rtz(x.xy, 15, out);
 
     global float *back = (global float *)(out + 64);
     back[0] = vload_half(1, out);

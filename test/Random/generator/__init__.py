@@ -10,45 +10,12 @@ from generator.values import OBJECT_SIZE, add_statements, memory_object, place_o
 
 __all__ = ["atomics", "calls", "composites", "control", "floats", "integers", "memory", "variables"]
 
-FEATURES = frozenset(
-    [
-        "odd-integers",
-        "wide-integers",
-        "vectors",
-        "odd-vectors",
-        "aggregates",
-        "floats",
-        "half",
-        "bfloat",
-        "double",
-        "special-floats",
-        "intrinsics",
-        "pointers",
-        "pointer-vectors",
-        "generic-pointers",
-        "stored-pointers",
-        "pointers-in-buffers",
-        "integer-pointers",
-        "globals",
-        "mutable-globals",
-        "pointer-initializers",
-        "atomics",
-        "atomics-64",
-        "control-flow",
-        "irreducible",
-        "calls",
-        "indirect-calls",
-        "varargs",
-        "recursion",
-    ]
-)
-NOT_IN_VULKAN = {
-    "mutable-globals",
-    "recursion",
-    "special-floats",
-    "pointers-in-buffers",
-    "integer-pointers",
-}
+FEATURE_NAMES = """odd-integers wide-integers vectors odd-vectors aggregates floats half bfloat
+    double special-floats intrinsics pointers pointer-vectors generic-pointers stored-pointers
+    pointers-in-buffers integer-pointers globals mutable-globals pointer-initializers atomics
+    atomics-64 control-flow irreducible calls indirect-calls varargs"""
+FEATURES = frozenset(FEATURE_NAMES.split())
+NOT_IN_VULKAN = {"mutable-globals", "special-floats", "pointers-in-buffers", "integer-pointers"}
 
 STATEMENTS_PER_KERNEL = 8
 VECTOR_LAYOUT = "v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"

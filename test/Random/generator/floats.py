@@ -2,7 +2,7 @@
 
 from generator import choose
 from generator.builder import Builder, Value, integer, statement
-from generator.integers import int_scalar_for
+from generator.integers import int_scalar_for, shift_right
 from generator.reference import on_host
 from generator.types import (
     BFLOAT,
@@ -81,7 +81,10 @@ def integer_to_float(b: Builder) -> Value:
         bits = min(
             bits, 15 if width(of) == 16 else 24
         )  # the host rounds twice on the way to bfloat
-    return b.cast(b.pick("sitofp uitofp"), operand(b, shaped(of, Int(bits))), of)
+    x, signed = operand(b, shaped(of, Int(bits))), b.chance(0.5)
+    if bits > 128:  # the host's expansion does not overflow to infinity
+        x = shift_right(b, x, signed, max(bits - float_of(of).max_exponent, 0))
+    return b.cast("sitofp" if signed else "uitofp", x, of)
 
 
 @statement(5, "floats")
