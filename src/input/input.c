@@ -101,6 +101,18 @@ static void parse_bitcode(Input *input, const SpvllcInput *source, bool lazily)
         input->body_reader = LLVMCreateFunctionPassManagerForModule(input->module);
 }
 
+/* SPIR-V cannot use it, and the verifier is far slower on an instruction that has any metadata. */
+static void drop_alias_metadata(const Input *input, LLVMValueRef function)
+{
+    unsigned kind = LLVMGetMDKindIDInContext(input->context, "tbaa", strlen("tbaa"));
+
+    for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
+         block = LLVMGetPreviousBasicBlock(block))
+        for (LLVMValueRef inst = LLVMGetLastInstruction(block); inst;
+             inst = LLVMGetPreviousInstruction(inst))
+            LLVMSetMetadata(inst, kind, NULL);
+}
+
 static bool is_broken(Input *input)
 {
     char *message;
@@ -138,6 +150,8 @@ void open_input(Input *input, Arena *arena, const SpvllcInput *source, bool lazi
     else
         parse_text(input, source);
 
+    for (LLVMValueRef f = LLVMGetFirstFunction(input->module); f; f = LLVMGetNextFunction(f))
+        drop_alias_metadata(input, f);
     /* Like LLVM's own tools, go on without debug information if only that is bad. */
     if (is_broken(input) &&
         (input->body_reader || !LLVMStripModuleDebugInfo(input->module) || is_broken(input)))
@@ -158,6 +172,7 @@ void read_body(Input *input, LLVMValueRef function)
         return;
     reading = true;
     LLVMRunFunctionPassManager(input->body_reader, function);
+    drop_alias_metadata(input, function);
     bool broken = LLVMVerifyFunction(function, LLVMReturnStatusAction);
     reading = false;
     if (broken)
@@ -169,13 +184,15 @@ void drop_body(Input *input, LLVMValueRef function)
     if (!input->body_reader || LLVMIsDeclaration(function))
         return;
 
-    /* Nothing can be deleted while it is used. */
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block))
-        for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst;
-             inst = LLVMGetNextInstruction(inst))
-            for (int i = LLVMGetNumOperands(inst); i--;)
-                LLVMSetOperand(inst, (unsigned)i, NULL);
+    /* Backwards, most values have lost their users by the time that their own turn comes. */
+    for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
+         block = LLVMGetPreviousBasicBlock(block)) {
+        for (LLVMValueRef inst; (inst = LLVMGetLastInstruction(block));) {
+            if (LLVMGetFirstUse(inst))
+                LLVMReplaceAllUsesWith(inst, LLVMGetPoison(LLVMTypeOf(inst)));
+            LLVMInstructionEraseFromParent(inst);
+        }
+    }
     for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(function));)
         LLVMDeleteBasicBlock(block);
     /* An empty block keeps the function a definition. */

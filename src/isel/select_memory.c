@@ -48,6 +48,27 @@ Value select_alloca(Isel *s, LLVMValueRef inst)
     return convert(s, LLVMAddrSpaceCast, variable, type);
 }
 
+/* The type that is loaded or stored at an address, if that is what its only or next user does. */
+static const Type *accessed_next(Isel *s, LLVMValueRef address)
+{
+    LLVMUseRef use = LLVMIsAInstruction(address) ? LLVMGetFirstUse(address) : NULL;
+    LLVMValueRef user = !use                  ? NULL
+                        : LLVMGetNextUse(use) ? LLVMGetNextInstruction(address)
+                                              : LLVMGetUser(use);
+
+    if (LLVMIsALoadInst(user) && LLVMGetOperand(user, 0) == address)
+        return type_of_value(s, user);
+    if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 1) == address)
+        return type_of_value(s, LLVMGetOperand(user, 0));
+    return NULL;
+}
+
+static bool is_array_of(const Isel *s, Value pointer, const Type *element)
+{
+    const Word *pointee = definition_of(s->pool, pointee_of(s->pool, type_of_id(s->b, pointer.id)));
+    return opcode_of(pointee) == SpvOpTypeArray && pointee[2] == element->id;
+}
+
 /* `op->args` are the base and the indices, all scalars; `op->call` has the rest. */
 static Value index_by_bytes(Isel *s, const Op *op)
 {
@@ -79,6 +100,12 @@ static Value index_by_bytes(Isel *s, const Op *op)
         else
             pointer = add_index(s, pointer, index, stride, in_bounds);
     }
+
+    /* One cast of the base serves all its offsets, where each offset would need one of its own. */
+    const Type *accessed = offset && !s->pool->untyped_pointers ? accessed_next(s, op->call) : NULL;
+    if (accessed && accessed->native && !is_aggregate(accessed) && accessed->kind != POINTER &&
+        offset % accessed->size == 0 && !is_array_of(s, pointer, accessed))
+        pointer.id = pointer_to(s, pointer, accessed->id);
     return add_offset(s, pointer, (int64_t)offset, in_bounds);
 }
 

@@ -88,6 +88,18 @@ void *arena_grow(Arena *arena, void *items, uint32_t *capacity, size_t needed, s
     return grown;
 }
 
+void arena_release(Arena *arena, void *block, size_t size)
+{
+    if (size < LARGE)
+        return;
+
+    Chunk *chunk = (Chunk *)block - 1;
+    *(chunk->previous ? &chunk->previous->next : &arena->chunks) = chunk->next;
+    if (chunk->next)
+        chunk->next->previous = chunk->previous;
+    free(chunk);
+}
+
 void arena_free(Arena *arena)
 {
     for (Chunk *chunk = arena->chunks, *next; chunk; chunk = next) {

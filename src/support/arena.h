@@ -18,6 +18,8 @@ void *arena_copy(Arena *arena, const void *data, size_t size);
 char *arena_string(Arena *arena, const char *text, size_t length);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 void *arena_grow(Arena *arena, void *items, uint32_t *capacity, size_t needed, size_t item_size);
+/* Gives back a block of that size, if it is large enough to be worth it. */
+void arena_release(Arena *arena, void *block, size_t size);
 /* The arena is left empty and usable. */
 void arena_free(Arena *arena);
 

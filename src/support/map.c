@@ -9,4 +9,5 @@ void map_grow(Arena *arena, Map *map)
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.slots[i].generation > old.generation)
             *map_probe(map, old.slots[i].key) = old.slots[i];
+    arena_release(arena, old.slots, old.capacity * sizeof *old.slots);
 }

@@ -7,7 +7,9 @@ target_compile_definitions(spvllc PRIVATE _GNU_SOURCE LLVM_VERSION="${LLVM_VERSI
 target_link_options(spvllc PRIVATE -Wl,--gc-sections)
 
 # Loading shared libraries would take longer than compiling a small module.
-if(NOT SPVLLC_SANITIZE)
+if(SPVLLC_SANITIZE)
+  target_compile_definitions(spvllc PRIVATE SPVLLC_SANITIZE)
+else()
   target_link_options(spvllc PRIVATE -static)
 endif()
 if(EXISTS ${LLVM_BIN_DIR}/ld.lld)

@@ -1,3 +1,4 @@
+#include "allocator.h"
 #include "command.h"
 #include "crash.h"
 #include "files.h"
@@ -63,6 +64,7 @@ int main(int argc, char **argv)
 
     if (command.validate && spvllc_is_spirv(&input))
         die("--validate is for modules that spvllc compiles; run spirv-val on '%s'", input.name);
+    prepare_heap(input.size);
     catch_crashes(input.name);
     SpvllcOutput output = compile(&input, &command);
     if (command.validate) {
