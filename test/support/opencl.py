@@ -180,6 +180,8 @@ def run_tests(
     runtime: str, code: bytes | str, kernels: Sequence[str], data: bytes, items: int
 ) -> Iterator[bytes]:
     """The device's side of a differential test."""
+    if items == 1:  # Intel's work-item vectoriser would only take time, and sometimes crashes
+        os.environ["CL_CONFIG_CPU_VECTORIZER_MODE"] = "1"
     device = Device(runtime)
     program = device.program(code)
     for kernel in kernels:

@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from generator import FEATURES, NOT_IN_VULKAN, generate, module_text
 from generator.builder import Program
@@ -89,6 +89,9 @@ def parse_arguments() -> tuple[argparse.Namespace, Experiment]:
     parser.add_argument(
         "--vulkan", action="store_true", help="keep to what Vulkan can do; --on=lavapipe implies it"
     )
+    parser.add_argument(
+        "--retry-on", metavar="DEVICE", help="a second opinion: runtimes have faults"
+    )
     parser.add_argument("--pointer-bits", type=int, choices=[32, 64], default=64)
     parser.add_argument(
         "--only", default=",".join(FEATURES), help="any of " + ", ".join(sorted(FEATURES))
@@ -114,7 +117,7 @@ def parse_arguments() -> tuple[argparse.Namespace, Experiment]:
 
 def main() -> None:
     arguments, experiment = parse_arguments()
-    seeds, failed = range(arguments.first, arguments.first + arguments.count), 0
+    seeds = range(arguments.first, arguments.first + arguments.count)
     if arguments.show:
         print(module_text([experiment.program(seed) for seed in seeds]))
         return
@@ -122,12 +125,18 @@ def main() -> None:
         program, fault = experiment.shrink(arguments.shrink)
         print(f"; {fault}\n{module_text([program])}")
         return
+    second = replace(experiment, devices=[arguments.retry_on] if arguments.retry_on else [])
+    failed = retried = 0
     for start in range(0, len(seeds), arguments.batch):
         batch = [experiment.program(seed) for seed in seeds[start : start + arguments.batch]]
         for seed, fault in sorted(experiment.faults(batch).items()):
+            if second.devices and not second.faults([experiment.program(seed)]):
+                fault += f"; but it is right on {arguments.retry_on}"
+                retried += 1
+            else:
+                failed += 1
             print(f"program {seed}: {fault}", flush=True)
-            failed += 1
-    print(f"{len(seeds) - failed} of {len(seeds)} programs passed")
+    print(f"{len(seeds) - retried - failed} passed, {retried} passed on a retry, {failed} failed")
     sys.exit(1 if failed else 0)
 
 
