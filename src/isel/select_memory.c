@@ -48,19 +48,24 @@ Value select_alloca(Isel *s, LLVMValueRef inst)
     return convert(s, LLVMAddrSpaceCast, variable, type);
 }
 
-/* The type that is loaded or stored at an address, if that is what its only or next user does. */
-static const Type *accessed_next(Isel *s, LLVMValueRef address)
+/* What an address is about to be used as, by its only user or by the next instruction, or NULL.
+ * One cast of what addresses are made from then serves them all, where each would need its own. */
+static const Type *expected_pointee(Isel *s, LLVMValueRef address)
 {
     LLVMUseRef use = LLVMIsAInstruction(address) ? LLVMGetFirstUse(address) : NULL;
-    LLVMValueRef user = !use                  ? NULL
-                        : LLVMGetNextUse(use) ? LLVMGetNextInstruction(address)
-                                              : LLVMGetUser(use);
+    if (!use || s->pool->untyped_pointers)
+        return NULL;
 
-    if (LLVMIsALoadInst(user) && LLVMGetOperand(user, 0) == address)
-        return type_of_value(s, user);
-    if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 1) == address)
-        return type_of_value(s, LLVMGetOperand(user, 0));
-    return NULL;
+    LLVMValueRef user = LLVMGetNextUse(use) ? LLVMGetNextInstruction(address) : LLVMGetUser(use);
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+    if ((opcode != LLVMLoad && opcode != LLVMStore && opcode != LLVMGetElementPtr) ||
+        LLVMGetOperand(user, opcode == LLVMStore) != address)
+        return NULL;
+
+    const Type *type = opcode == LLVMGetElementPtr
+                           ? type_of(s, LLVMGetGEPSourceElementType(user))
+                           : type_of_value(s, opcode == LLVMLoad ? user : LLVMGetOperand(user, 0));
+    return type->native && type->size > 1 && type->kind != POINTER ? type : NULL;
 }
 
 static bool is_array_of(const Isel *s, Value pointer, const Type *element)
@@ -101,11 +106,10 @@ static Value index_by_bytes(Isel *s, const Op *op)
             pointer = add_index(s, pointer, index, stride, in_bounds);
     }
 
-    /* One cast of the base serves all its offsets, where each offset would need one of its own. */
-    const Type *accessed = offset && !s->pool->untyped_pointers ? accessed_next(s, op->call) : NULL;
-    if (accessed && accessed->native && !is_aggregate(accessed) && accessed->kind != POINTER &&
-        offset % accessed->size == 0 && !is_array_of(s, pointer, accessed))
-        pointer.id = pointer_to(s, pointer, accessed->id);
+    const Type *expected = offset ? expected_pointee(s, op->call) : NULL;
+    if (expected && !is_aggregate(expected) && offset % expected->size == 0 &&
+        !is_array_of(s, pointer, expected))
+        pointer.id = pointer_to(s, pointer, expected->memory);
     return add_offset(s, pointer, (int64_t)offset, in_bounds);
 }
 
@@ -213,7 +217,11 @@ Value select_load(Isel *s, LLVMValueRef inst)
 {
     const Type *type = type_of_value(s, inst);
     Value pointer = operand(s, inst, 0);
+    const Type *expected = type->kind == POINTER && type->native ? expected_pointee(s, inst) : NULL;
 
+    if (expected)
+        pointer.id =
+            pointer_to(s, pointer, pointer_type_id(s->pool, type->storage, expected->memory));
     /* Nothing writes constant memory, and no atomic instruction may name it. */
     if (LLVMGetOrdering(inst) == LLVMAtomicOrderingNotAtomic ||
         pointer.type->space == SPACE_CONSTANT)

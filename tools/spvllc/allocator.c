@@ -20,8 +20,11 @@ void prepare_heap(size_t input_size)
     if (input_size < LARGE_INPUT)
         return;
 
-    char *volatile first = malloc(HUGE_PAGE);
-    madvise(first + -(uintptr_t)first % HUGE_PAGE, HEAP_STEP, MADV_HUGEPAGE);
+    /* A block that cannot fit makes the heap grow; the gap up to a huge page is then used up. */
+    char *volatile block = malloc(HUGE_PAGE);
+    size_t gap = -(uintptr_t)block % HUGE_PAGE;
+    madvise(block + gap, HEAP_STEP, MADV_HUGEPAGE);
+    block = realloc(block, gap + 1);
 }
 
 /* A sanitizer has its own. */
