@@ -59,8 +59,15 @@ static void compile(Request *request, void *state)
     select_program(request, team);
 
     const Target *target = &team->workers->target;
+    Interface *interface = team->workers->interface;
+    team->workers->arena.failure = &request->failure;
+    if (interface)
+        lower_to_shaders(interface, &team->program);
+
     Module module = lay_out(&request->arena, target, &team->program);
     request->output->environment = validation_environment(target, version_of(module));
+    if (request->options->reflect)
+        request->output->reflection = reflect_as_json(&request->arena, interface, module);
     deliver_module(request, module);
 }
 

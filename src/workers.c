@@ -15,6 +15,8 @@ static void prepare(Worker *worker)
     /* The shader passes look at every function. */
     if (worker->target.flavour == VULKAN && !(team->mode & WHOLE_MODULE))
         fail_internally(&worker->failure, "selection must start again");
+    if (worker->target.flavour == VULKAN)
+        worker->interface = plan_interface(&worker->arena, &worker->target, worker->input.module);
     isel_init(&worker->isel, &worker->arena, &worker->target, worker->input.module, team->mode);
 }
 

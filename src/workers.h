@@ -4,6 +4,7 @@
 
 #include "input/input.h"
 #include "isel/isel.h"
+#include "shader/shader.h"
 
 #include <pthread.h>
 
@@ -16,6 +17,7 @@ typedef struct Worker {
     Input input;
     Target target;
     Isel isel;
+    Interface *interface; /* for Vulkan */
 } Worker;
 
 typedef struct Team {

@@ -35,6 +35,9 @@ typedef struct SpvllcOptions {
     const char *without;     /* capabilities that the device lacks: "Int64,Float16" */
     bool narrow_double;      /* without Float64, compute doubles in single precision */
     bool whole_program;      /* export nothing, and drop what no kernel reaches */
+    bool device_addresses;   /* Vulkan: pass buffers by address instead of binding them */
+    bool clspv_reflection;   /* Vulkan: add NonSemantic.ClspvReflection, for clvk */
+    bool reflect;            /* Vulkan: fill in SpvllcOutput.reflection */
     unsigned threads;        /* by default chosen from the input's size */
     bool skip_cleanup;       /* the process is about to exit: free nothing */
 
@@ -58,6 +61,7 @@ typedef struct SpvllcOutput {
     const void *data;
     size_t size;
     const char *environment; /* what spirv-val's --target-env should be */
+    const char *reflection;  /* JSON: how a Vulkan host runs the module */
     void *memory;            /* private */
 } SpvllcOutput;
 

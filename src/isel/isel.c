@@ -8,16 +8,14 @@
 
 #include <stdio.h>
 
-/* The module's own, unless it has none or the target's pointers are of another size. */
-static LLVMTargetDataRef choose_data_layout(const Isel *s)
+LLVMTargetDataRef choose_data_layout(const Target *target, LLVMModuleRef module)
 {
-    const char *stated = LLVMGetDataLayoutStr(s->module);
-    unsigned bits = s->target->pointer_bits;
-    LLVMTargetDataRef own = LLVMGetModuleDataLayout(s->module);
+    const char *stated = LLVMGetDataLayoutStr(module);
+    unsigned bits = target->pointer_bits;
+    LLVMTargetDataRef own = LLVMGetModuleDataLayout(module);
 
-    if (LLVMByteOrder(own) == LLVMBigEndian)
-        REFUSE(s, "the data layout is big-endian, and no SPIR-V device is");
-    if (!*stated || (bits && bits != 8 * LLVMPointerSize(own)))
+    if (!*stated ||
+        (bits && bits != 8 * LLVMPointerSize(own) && LLVMByteOrder(own) != LLVMBigEndian))
         return LLVMCreateTargetData(default_data_layout(bits));
     return LLVMCreateTargetData(stated);
 }
@@ -31,7 +29,9 @@ void isel_init(Isel *s, Arena *arena, const Target *target, LLVMModuleRef module
     s->mode = mode;
     s->module = module;
     s->context = LLVMGetModuleContext(module);
-    s->layout = choose_data_layout(s);
+    s->layout = choose_data_layout(target, module);
+    if (LLVMByteOrder(s->layout) == LLVMBigEndian)
+        REFUSE(s, "the data layout is big-endian, and no SPIR-V device is");
 
     s->pool = NEW(arena, Pool, 1);
     pool_init(s->pool, arena, 0);

@@ -3,6 +3,10 @@
 
 #include "isel/context.h"
 
+/* The module's own, unless it has none or the target's pointers are of another size. The caller
+ * disposes of it. */
+LLVMTargetDataRef choose_data_layout(const Target *target, LLVMModuleRef module);
+
 /* `s` starts zeroed, and is disposed of even if this fails. */
 void isel_init(Isel *s, Arena *arena, const Target *target, LLVMModuleRef module, Mode mode);
 void isel_dispose(Isel *s);

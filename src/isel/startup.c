@@ -80,7 +80,8 @@ static uint32_t rank_of(Isel *s, LLVMValueRef constant)
 
 bool is_set_at_startup(Isel *s, LLVMValueRef constant, LLVMValueRef variable)
 {
-    return rank_of(s, constant) >= rank_of(s, variable);
+    /* On Vulkan an address is a number, and numbers have no order to keep. */
+    return !s->vulkan && rank_of(s, constant) >= rank_of(s, variable);
 }
 
 static int by_order(const void *left, const void *right)

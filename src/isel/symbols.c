@@ -95,7 +95,9 @@ void emit_name_and_linkage(Isel *s, LLVMValueRef global)
     size_t length;
 
     emit_name(s->b, SELF, name);
-    if (LLVMIsDeclaration(global) && (s->target->whole_program || !*name))
+    /* A Vulkan host gives such an array its size. */
+    bool is_dynamic = s->vulkan && type_of_value(s, global)->space == SPACE_LOCAL;
+    if (LLVMIsDeclaration(global) && (s->target->whole_program || !*name) && !is_dynamic)
         REFUSE(s, "it is used but not defined, and %s; link its definition in",
                s->vulkan ? "Vulkan has no imports" : "a whole program has no imports");
     if (LLVMIsDeclaration(global))

@@ -5,7 +5,8 @@
  * 32-bit index, cast, compared, and used by OpLoad, OpStore and the atomics and by nothing else:
  * take ModfStruct, not Modf. An access moves a scalar, a pointer, a handle or a vector of up to
  * four lanes. If the target lacks a narrow integer type, only an access and an OpUConvert to or
- * from 32 bits may have it. A builtin is an Input variable, loaded like any other.
+ * from 32 bits may have it. A typed pointer, such as a builtin's variable, is left as it is, so
+ * it may only be used as Vulkan allows.
  *
  * Images and samplers are handles, which may also stand wherever a value may. An image has
  * OpenCL's type, with its access qualifier; an OpBitcast to a Vulkan image type says how the next

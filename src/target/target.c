@@ -207,7 +207,13 @@ void target_init(Target *target, const SpvllcOptions *options, const char *modul
         .pointer_bits = triple.pointer_bits,
         .narrow_double = options->narrow_double,
         .whole_program = options->whole_program,
+        .device_addresses = options->device_addresses,
+        .clspv_reflection = options->clspv_reflection,
     };
+    if (target->flavour != VULKAN &&
+        (options->device_addresses || options->clspv_reflection || options->reflect))
+        fail(failure, "--reflect, --clspv-reflection and --device-addresses are for Vulkan; add "
+                      "-mtriple=spirv-unknown-vulkan1.3-compute");
     choose_versions(target, options, triple.version, environment, failure);
     if (target->opencl_version && target->opencl_version < 30)
         restrict_to_opencl(target);

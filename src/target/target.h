@@ -14,6 +14,7 @@ typedef struct Target {
     unsigned pointer_bits;
     Version min_version, max_version;
     bool narrow_double, whole_program, untyped_pointers;
+    bool device_addresses, clspv_reflection;
     bool allowed[EXTENSION_COUNT];
     uint8_t lacking[CAPABILITY_LIMIT / 8 + 1]; /* a bit for each capability */
 } Target;

@@ -5,6 +5,7 @@ import re
 import shlex
 import struct
 import subprocess
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -59,9 +60,22 @@ def environment_for(binary: bytes, options: Sequence[str]) -> str:
     return "spv" + version_of(binary)
 
 
+class Shader(bytes):
+    """A Vulkan module, with the JSON that --reflect wrote about it."""
+
+    reflection: str
+
+
 def compile_module(*arguments: str | Path, stdin: bytes = b"") -> bytes:
     """Runs spvllc, and returns a binary that spirv-val has accepted."""
-    binary = run(SPVLLC, *arguments, "-filetype=obj", "-o", "-", stdin=stdin)
+    command = [SPVLLC, *arguments, "-filetype=obj", "-o", "-"]
+    if re.search(r"(target-env|triple)[= ]\S*vulkan", " ".join(map(str, arguments))):
+        with tempfile.NamedTemporaryFile() as file:
+            shader = Shader(run(*command, f"--reflect={file.name}", stdin=stdin))
+            shader.reflection = Path(file.name).read_text(encoding="utf-8")
+        binary: bytes = shader
+    else:
+        binary = run(*command, stdin=stdin)
     environment = environment_for(binary, [str(argument) for argument in arguments])
     run(SPIRV_TOOLS / "spirv-val", "--target-env", environment, "-", stdin=binary)
     return binary

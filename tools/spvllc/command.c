@@ -21,6 +21,9 @@ static const char usage[] =
     "  --without=A,B           capabilities that the device lacks, such as Int64,Float16\n"
     "  --narrow-double         without Float64, compute doubles in single precision\n"
     "  --whole-program         export nothing, and drop what no kernel reaches\n"
+    "  --reflect=FILE.json     Vulkan: write all that a host must know to run the module\n"
+    "  --clspv-reflection      Vulkan: put that in the module too, as clvk expects\n"
+    "  --device-addresses      Vulkan: pass buffers by address, so that they may hold pointers\n"
     "  --validate              run spirv-val on the result\n"
     "  -j N                    threads; by default chosen from the input's size\n"
     "  --help, --version\n"
@@ -158,6 +161,12 @@ static void parse_option(Command *c, Arguments *a)
         c->options.narrow_double = true;
     else if (is_flag(a, "whole-program"))
         c->options.whole_program = true;
+    else if (has_value(a, "reflect"))
+        c->reflection = a->value;
+    else if (is_flag(a, "clspv-reflection"))
+        c->options.clspv_reflection = true;
+    else if (is_flag(a, "device-addresses"))
+        c->options.device_addresses = true;
     else if (is_flag(a, "validate"))
         c->validate = true;
     else if (is_flag(a, "help") || is_flag(a, "h"))
@@ -212,6 +221,7 @@ Command parse_command(int argc, char **argv)
         }
     }
     c.input = c.input ? c.input : "-";
+    c.options.reflect = c.reflection != NULL;
     choose_output(&c);
     return c;
 }

@@ -9,6 +9,7 @@ typedef enum FileType { FILE_BY_NAME, FILE_ASSEMBLY, FILE_OBJECT, FILE_NULL } Fi
 typedef struct Command {
     SpvllcOptions options;
     const char *input, *output; /* "-" is a standard stream */
+    const char *reflection;
     FileType type;
     bool validate;
     bool reverse, list_spec_constants;

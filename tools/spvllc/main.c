@@ -72,6 +72,8 @@ int main(int argc, char **argv)
         SpvllcOutput binary = command.type == FILE_ASSEMBLY ? compile(&input, &command) : output;
         validate(&binary);
     }
+    if (command.reflection)
+        write_file(command.reflection, output.reflection, strlen(output.reflection));
     if (command.type != FILE_NULL)
         write_file(command.output, output.data, output.size);
     /* LLVM's static destructors have nothing to save. */

@@ -1,0 +1,46 @@
+/* The little of Vulkan that running one kernel takes. Any failure ends the program, which also
+ * leaves cleaning up to the system. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdnoreturn.h>
+#include <vulkan/vulkan.h>
+
+#define INFO(type, TYPE, ...) (&(Vk##type){.sType = VK_STRUCTURE_TYPE_##TYPE, __VA_ARGS__})
+#define CHECK(call) check(call, #call)
+
+typedef struct Device {
+    VkPhysicalDevice physical;
+    VkPhysicalDeviceProperties properties;
+    VkDevice handle;
+    VkQueue queue;
+    VkCommandPool commands;
+} Device;
+
+typedef struct Buffer {
+    VkBuffer handle;
+    size_t size;
+    unsigned char *bytes; /* mapped */
+} Buffer;
+
+/* The pixels go through the buffer. */
+typedef struct Image {
+    VkImage handle;
+    VkImageView view;
+    VkBufferImageCopy region;
+} Image;
+
+noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void check(VkResult result, const char *call);
+
+/* The first device, with every feature that it has. */
+Device open_device(void);
+Buffer make_buffer(const Device *device, size_t size);
+/* For a layered image, the extent after its last dimension counts the layers. */
+Image make_image(const Device *device, VkImageViewType type, VkFormat format, VkExtent3D extent,
+                 VkImageUsageFlags usage);
+
+VkCommandBuffer begin_commands(const Device *device);
+/* Makes all that came before visible to all that follows, the host included. */
+void full_barrier(VkCommandBuffer commands);
+void submit_and_wait(const Device *device, VkCommandBuffer commands);

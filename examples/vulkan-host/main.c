@@ -1,0 +1,492 @@
+/* Runs a kernel of a module from spvllc, knowing only what --reflect wrote about it. */
+#include "device.h"
+
+#include <cjson/cJSON.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: vulkan-host [OPTION...] MODULE.spv REFLECTION.json KERNEL ARGUMENT...\n"
+    "  -g X,Y,Z  work-groups                    -l X,Y,Z  work-items in each\n"
+    "  -p FILE   saves the printf buffer        -t N      runs N times, and prints the best "
+    "seconds\n"
+    "An argument is, by its kind:\n"
+    "  a buffer    FILE, which is written back if the kernel may change it\n"
+    "  plain       an integer, a number with a point, or @FILE\n"
+    "  local       the size in bytes\n"
+    "  an image    W,H,D,FORMAT,FILE; FORMAT is rgba8, rgba32f, rgba32i, rgba32ui or r32f\n"
+    "  a sampler   ADDRESSING,FILTER,NORMALIZED, such as clamp_to_edge,linear,1";
+
+enum { MAX_SETS = 4, MAX_ITEMS = 1024, PRINTF_BYTES = 1 << 20 };
+
+/* Memory that the kernel sees, and the file that it goes back to. */
+typedef struct Memory {
+    Buffer buffer;
+    Image image;
+    const char *path;
+} Memory;
+
+typedef struct Descriptor {
+    uint32_t set, binding;
+    VkDescriptorType type;
+    VkDescriptorBufferInfo buffer;
+    VkDescriptorImageInfo image;
+    VkBufferView texels;
+} Descriptor;
+
+typedef struct Launch {
+    Device device;
+    Buffer plain_data;
+    Memory memories[MAX_ITEMS];
+    Descriptor descriptors[MAX_ITEMS];
+    VkSpecializationMapEntry spec_entries[MAX_ITEMS];
+    uint32_t spec_values[MAX_ITEMS];
+    uint32_t memory_count, descriptor_count, spec_count;
+    uint32_t push_constant_size;
+} Launch;
+
+/* ---- Files and JSON */
+
+static char *read_file(const char *path, size_t *size)
+{
+    FILE *file = fopen(path, "rb");
+    long end = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
+    char *data = end < 0 ? NULL : calloc((size_t)end + 1, 1);
+
+    *size = (size_t)end;
+    if (!data || fseek(file, 0, SEEK_SET) != 0 || fread(data, 1, *size, file) != *size)
+        die("cannot read %s", path);
+    fclose(file);
+    return data;
+}
+
+static void write_file(const char *path, const Buffer *buffer)
+{
+    FILE *file = fopen(path, "wb");
+
+    if (!file || fwrite(buffer->bytes, 1, buffer->size, file) != buffer->size || fclose(file) != 0)
+        die("cannot write %s", path);
+}
+
+#define GET cJSON_GetObjectItemCaseSensitive
+
+static uint32_t number(const cJSON *object, const char *key)
+{
+    return GET(object, key) ? (uint32_t)GET(object, key)->valuedouble : 0;
+}
+
+static const char *text(const cJSON *object, const char *key)
+{
+    return cJSON_IsString(GET(object, key)) ? GET(object, key)->valuestring : "";
+}
+
+/* The position of a name in a list that ends with NULL. */
+static int choose(const char *name, const char *const *names)
+{
+    for (int i = 0; names[i]; i++)
+        if (strcmp(names[i], name) == 0)
+            return i;
+    die("'%s' is not known here\n%s", name, usage);
+}
+#define CHOOSE(name, ...) choose(name, (const char *const[]){__VA_ARGS__, NULL})
+
+/* ---- Resources */
+
+static void specialise(Launch *launch, uint32_t id, uint32_t value)
+{
+    uint32_t i = launch->spec_count++;
+
+    launch->spec_entries[i] = (VkSpecializationMapEntry){id, i * sizeof value, sizeof value};
+    launch->spec_values[i] = value;
+}
+
+static Descriptor *describe(Launch *launch, const cJSON *resource)
+{
+    Descriptor *descriptor = &launch->descriptors[launch->descriptor_count++];
+
+    descriptor->set = number(resource, "set");
+    descriptor->binding = number(resource, "binding");
+    /* In the order of VkDescriptorType. */
+    descriptor->type =
+        CHOOSE(text(resource, "kind"), "sampler", "combined", "sampled_image", "storage_image",
+               "uniform_texel_buffer", "storage_texel_buffer", "uniform_buffer", "storage_buffer");
+    return descriptor;
+}
+
+static void bind_buffer(Launch *launch, const cJSON *resource, Buffer buffer)
+{
+    describe(launch, resource)->buffer = (VkDescriptorBufferInfo){buffer.handle, 0, VK_WHOLE_SIZE};
+}
+
+static Memory *load_memory(Launch *launch, const cJSON *argument, const char *path)
+{
+    Memory *memory = &launch->memories[launch->memory_count++];
+    size_t size = 0;
+    char *data = read_file(path, &size);
+
+    memory->buffer = make_buffer(&launch->device, size);
+    memory->path = cJSON_IsFalse(GET(argument, "written")) ? NULL : path;
+    memcpy(memory->buffer.bytes, data, size);
+    free(data);
+    return memory;
+}
+
+static void bind_sampler(Launch *launch, const cJSON *resource, const char *addressing,
+                         const char *filter, bool normalized)
+{
+    static const VkSamplerAddressMode modes[] = {
+        VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+        VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER, VK_SAMPLER_ADDRESS_MODE_REPEAT,
+        VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
+    VkSamplerAddressMode mode =
+        modes[CHOOSE(addressing, "none", "clamp_to_edge", "clamp", "repeat", "mirrored_repeat")];
+    VkFilter kind = CHOOSE(filter, "nearest", "linear");
+
+    CHECK(vkCreateSampler(launch->device.handle,
+                          INFO(SamplerCreateInfo, SAMPLER_CREATE_INFO, .magFilter = kind,
+                               .minFilter = kind, .addressModeU = mode, .addressModeV = mode,
+                               .addressModeW = mode, .unnormalizedCoordinates = !normalized),
+                          NULL, &describe(launch, resource)->image.sampler));
+}
+
+static void bind_image(Launch *launch, const cJSON *argument, const char *value)
+{
+    static const struct {
+        VkFormat vulkan;
+        uint32_t size, opencl_order, opencl_type;
+    } formats[] = {{VK_FORMAT_R8G8B8A8_UNORM, 4, 0x10B5, 0x10D2},
+                   {VK_FORMAT_R32G32B32A32_SFLOAT, 16, 0x10B5, 0x10DE},
+                   {VK_FORMAT_R32G32B32A32_SINT, 16, 0x10B5, 0x10D9},
+                   {VK_FORMAT_R32G32B32A32_UINT, 16, 0x10B5, 0x10DC},
+                   {VK_FORMAT_R32_SFLOAT, 4, 0x10B0, 0x10DE}};
+    VkExtent3D extent;
+    char name[16];
+    int length = 0;
+
+    if (sscanf(value, "%u,%u,%u,%15[^,],%n", &extent.width, &extent.height, &extent.depth, name,
+               &length) < 4 ||
+        !length)
+        die("'%s' is no image\n%s", value, usage);
+    int format = CHOOSE(name, "rgba8", "rgba32f", "rgba32i", "rgba32ui", "r32f");
+    Memory *memory = load_memory(launch, argument, value + length);
+    Descriptor *descriptor = describe(launch, argument);
+    if (memory->buffer.size !=
+        (size_t)formats[format].size * extent.width * extent.height * extent.depth)
+        die("%s is not of the image's size", value + length);
+    if (GET(argument, "channel_order_offset")) {
+        memcpy(launch->plain_data.bytes + number(argument, "channel_order_offset"),
+               &formats[format].opencl_order, 4);
+        memcpy(launch->plain_data.bytes + number(argument, "channel_type_offset"),
+               &formats[format].opencl_type, 4);
+    }
+    if (!GET(argument, "view")) {
+        CHECK(vkCreateBufferView(launch->device.handle,
+                                 INFO(BufferViewCreateInfo, BUFFER_VIEW_CREATE_INFO,
+                                      .buffer = memory->buffer.handle,
+                                      .format = formats[format].vulkan, .range = VK_WHOLE_SIZE),
+                                 NULL, &descriptor->texels));
+        return;
+    }
+    /* In the order of VkImageViewType. */
+    VkImageViewType view =
+        CHOOSE(text(argument, "view"), "1d", "2d", "3d", "cube", "1d_array", "2d_array");
+    bool is_sampled = descriptor->type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+    memory->image =
+        make_image(&launch->device, view, formats[format].vulkan, extent,
+                   is_sampled ? VK_IMAGE_USAGE_SAMPLED_BIT : VK_IMAGE_USAGE_STORAGE_BIT);
+    descriptor->image = (VkDescriptorImageInfo){NULL, memory->image.view, VK_IMAGE_LAYOUT_GENERAL};
+}
+
+static void set_plain(unsigned char *place, size_t size, const char *value)
+{
+    size_t given = size;
+
+    if (*value == '@') {
+        char *data = read_file(value + 1, &given);
+        memcpy(place, data, given < size ? given : size);
+        free(data);
+    } else if (strchr(value, '.') && (size == 4 || size == 8)) {
+        memcpy(place,
+               size == 4 ? (void *)&(float){strtof(value, NULL)} : &(double){strtod(value, NULL)},
+               size);
+    } else if (size <= 8) {
+        memcpy(place, &(unsigned long long){strtoull(value, NULL, 0)}, size);
+    } else {
+        given = 0;
+    }
+    if (given != size)
+        die("'%s' does not give %zu bytes", value, size);
+}
+
+static void set_argument(Launch *launch, const cJSON *argument, const char *value)
+{
+    const char *kind = text(argument, "kind");
+    char addressing[32];
+    char filter[32];
+    char normalized = 0;
+
+    if (strcmp(kind, "storage_buffer") == 0) {
+        bind_buffer(launch, argument, load_memory(launch, argument, value)->buffer);
+    } else if (strcmp(kind, "device_address") == 0) {
+        VkBuffer buffer = load_memory(launch, argument, value)->buffer.handle;
+        VkDeviceAddress address = vkGetBufferDeviceAddress(
+            launch->device.handle,
+            INFO(BufferDeviceAddressInfo, BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer));
+        memcpy(launch->plain_data.bytes + number(argument, "offset"), &address, sizeof address);
+    } else if (strcmp(kind, "plain") == 0) {
+        set_plain(launch->plain_data.bytes + number(argument, "offset"), number(argument, "size"),
+                  value);
+    } else if (strcmp(kind, "local") == 0) {
+        uint32_t element = number(argument, "element_size");
+        specialise(launch, number(argument, "spec_id"),
+                   ((uint32_t)strtoul(value, NULL, 0) + element - 1) / element);
+    } else if (strcmp(kind, "sampler") != 0) {
+        bind_image(launch, argument, value);
+    } else if (sscanf(value, "%31[^,],%31[^,],%c", addressing, filter, &normalized) == 3) {
+        bind_sampler(launch, argument, addressing, filter, normalized == '1');
+    } else {
+        die("'%s' is no sampler\n%s", value, usage);
+    }
+}
+
+static void set_arguments(Launch *launch, const cJSON *kernel, char **values, int count)
+{
+    const cJSON *plain_data = GET(kernel, "plain_data");
+    const cJSON *dynamic = GET(kernel, "dynamic_local_memory");
+    const cJSON *argument = NULL;
+    int wanted = cJSON_GetArraySize(GET(kernel, "arguments")) + (dynamic != NULL);
+
+    if (count != wanted)
+        die("the kernel takes %d arguments", wanted);
+    launch->plain_data = make_buffer(&launch->device, number(plain_data, "size"));
+    if (GET(plain_data, "binding"))
+        bind_buffer(launch, plain_data, launch->plain_data);
+    else
+        launch->push_constant_size = number(plain_data, "size");
+    cJSON_ArrayForEach(argument, GET(kernel, "arguments"))
+        set_argument(launch, argument, *values++);
+    if (dynamic)
+        set_argument(launch, dynamic, *values);
+}
+
+static void bind_module_resources(Launch *launch, const cJSON *module, const char *printf_path)
+{
+    const cJSON *variables = GET(module, "variables");
+    const cJSON *sampler = NULL;
+
+    if (variables) {
+        Buffer buffer = make_buffer(&launch->device, number(variables, "size"));
+        const char *hex = text(variables, "data");
+        for (size_t i = 0; hex[2 * i]; i++)
+            buffer.bytes[i] =
+                (unsigned char)strtoul((char[3]){hex[2 * i], hex[2 * i + 1]}, NULL, 16);
+        bind_buffer(launch, variables, buffer);
+    }
+    if (GET(module, "printf")) {
+        Buffer buffer = make_buffer(&launch->device, PRINTF_BYTES);
+        launch->memories[launch->memory_count++] = (Memory){buffer, .path = printf_path};
+        bind_buffer(launch, GET(module, "printf"), buffer);
+    }
+    cJSON_ArrayForEach(sampler, GET(module, "samplers"))
+        bind_sampler(launch, sampler, text(sampler, "addressing"), text(sampler, "filter"),
+                     cJSON_IsTrue(GET(sampler, "normalized")));
+}
+
+static void set_workgroup_size(Launch *launch, const cJSON *kernel, const uint32_t chosen[3])
+{
+    const cJSON *ids = GET(kernel, "workgroup_size_spec_ids");
+    const cJSON *required = GET(kernel, "workgroup_size");
+
+    for (int i = 0; i < 3 && ids; i++)
+        specialise(launch, (uint32_t)cJSON_GetArrayItem(ids, i)->valueint,
+                   required ? (uint32_t)cJSON_GetArrayItem(required, i)->valueint : chosen[i]);
+}
+
+/* ---- The pipeline */
+
+static VkDescriptorSet make_set(const Launch *launch, uint32_t index, VkDescriptorSetLayout *layout)
+{
+    VkDevice device = launch->device.handle;
+    VkDescriptorSetLayoutBinding bindings[MAX_ITEMS];
+    VkDescriptorPoolSize sizes[MAX_ITEMS];
+    VkDescriptorPool pool;
+    VkDescriptorSet set;
+    uint32_t count = 0;
+
+    for (const Descriptor *d = launch->descriptors;
+         d < launch->descriptors + launch->descriptor_count; d++) {
+        if (d->set == index) {
+            sizes[count] = (VkDescriptorPoolSize){d->type, 1};
+            bindings[count++] =
+                (VkDescriptorSetLayoutBinding){d->binding, d->type, 1, VK_SHADER_STAGE_COMPUTE_BIT};
+        }
+    }
+    CHECK(vkCreateDescriptorSetLayout(device,
+                                      INFO(DescriptorSetLayoutCreateInfo,
+                                           DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count,
+                                           .pBindings = bindings),
+                                      NULL, layout));
+    CHECK(vkCreateDescriptorPool(device,
+                                 INFO(DescriptorPoolCreateInfo, DESCRIPTOR_POOL_CREATE_INFO,
+                                      .maxSets = 1, .poolSizeCount = count, .pPoolSizes = sizes),
+                                 NULL, &pool));
+    CHECK(vkAllocateDescriptorSets(device,
+                                   INFO(DescriptorSetAllocateInfo, DESCRIPTOR_SET_ALLOCATE_INFO,
+                                        .descriptorPool = pool, .descriptorSetCount = 1,
+                                        .pSetLayouts = layout),
+                                   &set));
+    for (const Descriptor *d = launch->descriptors;
+         d < launch->descriptors + launch->descriptor_count; d++)
+        vkUpdateDescriptorSets(device, d->set == index,
+                               INFO(WriteDescriptorSet, WRITE_DESCRIPTOR_SET, .dstSet = set,
+                                    .dstBinding = d->binding, .descriptorCount = 1,
+                                    .descriptorType = d->type, .pImageInfo = &d->image,
+                                    .pBufferInfo = &d->buffer, .pTexelBufferView = &d->texels),
+                               0, NULL);
+    return set;
+}
+
+static VkPipeline make_pipeline(const Launch *launch, const char *path, const cJSON *kernel,
+                                VkPipelineLayout layout)
+{
+    VkShaderModuleCreateInfo *code = INFO(ShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO);
+    VkSpecializationInfo specialisation = {launch->spec_count, launch->spec_entries,
+                                           sizeof launch->spec_values, launch->spec_values};
+    void *subgroup = INFO(PipelineShaderStageRequiredSubgroupSizeCreateInfo,
+                          PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+                          .requiredSubgroupSize = number(kernel, "subgroup_size"));
+    VkPipelineShaderStageCreateInfo *stage =
+        INFO(PipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO,
+             .pNext = GET(kernel, "subgroup_size") ? subgroup : NULL,
+             .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = text(kernel, "name"),
+             .pSpecializationInfo = &specialisation);
+    VkPipeline pipeline;
+
+    code->pCode = (uint32_t *)read_file(path, &code->codeSize);
+    CHECK(vkCreateShaderModule(launch->device.handle, code, NULL, &stage->module));
+    free((void *)code->pCode);
+    CHECK(vkCreateComputePipelines(launch->device.handle, NULL, 1,
+                                   INFO(ComputePipelineCreateInfo, COMPUTE_PIPELINE_CREATE_INFO,
+                                        .stage = *stage, .layout = layout),
+                                   NULL, &pipeline));
+    return pipeline;
+}
+
+static double seconds(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* Returns the shortest time. */
+static double dispatch(const Launch *launch, const char *path, const cJSON *kernel,
+                       const uint32_t groups[3], unsigned long runs)
+{
+    VkDescriptorSetLayout set_layouts[MAX_SETS];
+    VkDescriptorSet sets[MAX_SETS];
+    VkPushConstantRange range = {VK_SHADER_STAGE_COMPUTE_BIT, 0, launch->push_constant_size};
+    VkPipelineLayout layout;
+    double best = 0;
+
+    for (uint32_t i = 0; i < MAX_SETS; i++)
+        sets[i] = make_set(launch, i, &set_layouts[i]);
+    CHECK(vkCreatePipelineLayout(launch->device.handle,
+                                 INFO(PipelineLayoutCreateInfo, PIPELINE_LAYOUT_CREATE_INFO,
+                                      .setLayoutCount = MAX_SETS, .pSetLayouts = set_layouts,
+                                      .pushConstantRangeCount = range.size > 0,
+                                      .pPushConstantRanges = &range),
+                                 NULL, &layout));
+    VkPipeline pipeline = make_pipeline(launch, path, kernel, layout);
+    for (unsigned long run = 0; run < runs; run++) {
+        VkCommandBuffer commands = begin_commands(&launch->device);
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, MAX_SETS, sets,
+                                0, NULL);
+        if (range.size)
+            vkCmdPushConstants(commands, layout, range.stageFlags, 0, range.size,
+                               launch->plain_data.bytes);
+        vkCmdDispatch(commands, groups[0], groups[1], groups[2]);
+
+        double start = seconds();
+        submit_and_wait(&launch->device, commands);
+        double time = seconds() - start;
+        best = run && best < time ? best : time;
+    }
+    return best;
+}
+
+static void copy_images(const Launch *launch, bool to_device)
+{
+    VkCommandBuffer commands = begin_commands(&launch->device);
+
+    for (const Memory *m = launch->memories; m < launch->memories + launch->memory_count; m++) {
+        if (m->image.handle && to_device)
+            vkCmdCopyBufferToImage(commands, m->buffer.handle, m->image.handle,
+                                   VK_IMAGE_LAYOUT_GENERAL, 1, &m->image.region);
+        else if (m->image.handle)
+            vkCmdCopyImageToBuffer(commands, m->image.handle, VK_IMAGE_LAYOUT_GENERAL,
+                                   m->buffer.handle, 1, &m->image.region);
+    }
+    submit_and_wait(&launch->device, commands);
+}
+
+static const cJSON *find_kernel(const cJSON *module, const char *name)
+{
+    const cJSON *kernel = NULL;
+
+    cJSON_ArrayForEach(kernel, GET(module, "kernels")) if (strcmp(text(kernel, "name"), name) ==
+                                                           0) return kernel;
+    die("the reflection has no kernel '%s'", name);
+}
+
+static void read_size(char *list, uint32_t size[3])
+{
+    for (int i = 0; i < 3 && *list; i++, list += *list == ',')
+        size[i] = (uint32_t)strtoul(list, &list, 0);
+}
+
+int main(int argc, char **argv)
+{
+    static Launch launch;
+    uint32_t groups[3] = {1, 1, 1};
+    uint32_t items[3] = {1, 1, 1};
+    const char *printf_path = NULL;
+    unsigned long timed_runs = 0;
+    size_t size = 0;
+
+    for (int option; (option = getopt(argc, argv, "+g:l:p:t:")) != -1;) {
+        switch (option) {
+        case 'g': read_size(optarg, groups); break;
+        case 'l': read_size(optarg, items); break;
+        case 'p': printf_path = optarg; break;
+        case 't': timed_runs = strtoul(optarg, NULL, 0); break;
+        default: die("%s", usage);
+        }
+    }
+    if (argc - optind < 3)
+        die("%s", usage);
+
+    const cJSON *module = cJSON_Parse(read_file(argv[optind + 1], &size));
+    const cJSON *kernel = find_kernel(module, argv[optind + 2]);
+    if (argc + cJSON_GetArraySize(GET(module, "samplers")) > MAX_ITEMS)
+        die("there are more than %d resources", MAX_ITEMS);
+    launch.device = open_device();
+    set_arguments(&launch, kernel, argv + optind + 3, argc - optind - 3);
+    bind_module_resources(&launch, module, printf_path);
+    set_workgroup_size(&launch, kernel, items);
+
+    copy_images(&launch, true);
+    double best = dispatch(&launch, argv[optind], kernel, groups, timed_runs ? timed_runs : 1);
+    copy_images(&launch, false);
+    for (uint32_t i = 0; i < launch.memory_count; i++)
+        if (launch.memories[i].path)
+            write_file(launch.memories[i].path, &launch.memories[i].buffer);
+    if (timed_runs)
+        printf("%.9f %s\n", best, launch.device.properties.deviceName);
+    return 0;
+}

@@ -1,0 +1,338 @@
+/* The interface by clspv's default conventions: resources are bound in order, and plain arguments
+ * lie together in one block. Working on the IR lets selection legalise their loads like any other.
+ */
+#include "shader/interface.h"
+
+#include "isel/isel.h"
+#include "isel/symbols.h"
+
+#include <llvm-c/DebugInfo.h>
+
+enum {
+    IMAGE_DIMENSION = 0,
+    IMAGE_ARRAYED = 2,
+    IMAGE_ACCESS = 6
+}; /* among spirv.Image's integer parameters */
+
+static LLVMAttributeRef attribute_of(LLVMValueRef function, unsigned parameter, const char *name)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    return LLVMGetEnumAttributeAtIndex(function, parameter + 1, kind);
+}
+
+/* The type of an argument that is passed as a pointer to a copy, or NULL. */
+static LLVMTypeRef copied_type(LLVMValueRef function, unsigned parameter)
+{
+    LLVMAttributeRef attribute = attribute_of(function, parameter, "byval");
+
+    attribute = attribute ? attribute : attribute_of(function, parameter, "byref");
+    return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
+}
+
+static unsigned metadata_kind(LLVMValueRef function, const char *name)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    return LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
+}
+
+static LLVMValueRef metadata_operand(LLVMValueRef function, const char *name, unsigned index)
+{
+    size_t count = 0;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
+    LLVMValueRef node = NULL;
+
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == metadata_kind(function, name))
+            node = LLVMMetadataAsValue(LLVMGetTypeContext(LLVMTypeOf(function)),
+                                       LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    return node && index < LLVMGetMDNodeNumOperands(node) ? LLVMGetOperand(node, index) : NULL;
+}
+
+static uint32_t metadata_number(LLVMValueRef function, const char *name, unsigned index)
+{
+    LLVMValueRef operand = metadata_operand(function, name, index);
+    return LLVMIsAConstantInt(operand) ? (uint32_t)LLVMConstIntGetZExtValue(operand) : 0;
+}
+
+static const char *copy_name(Arena *arena, LLVMValueRef value)
+{
+    return arena_string(arena, name_of(value), strlen(name_of(value)));
+}
+
+static const char *argument_name(Arena *arena, LLVMValueRef function, unsigned index)
+{
+    LLVMValueRef stated = metadata_operand(function, "kernel_arg_name", index);
+    unsigned length = 0;
+    const char *name = stated ? LLVMGetMDString(stated, &length) : NULL;
+
+    return name ? arena_string(arena, name, length)
+                : copy_name(arena, LLVMGetParam(function, index));
+}
+
+/* Selection refuses a type that nests deeper than SPIR-V allows. */
+static uint32_t pointer_spaces_in(LLVMTypeRef type, unsigned depth)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    uint32_t spaces = 0;
+
+    if (depth > MAX_NESTING)
+        return 0;
+    if (kind == LLVMPointerTypeKind)
+        return 1U << MIN(LLVMGetPointerAddressSpace(type), SPACE_COUNT);
+    if (kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind)
+        return pointer_spaces_in(LLVMGetElementType(type), depth + 1);
+    for (unsigned i = 0; kind == LLVMStructTypeKind && i < LLVMCountStructElementTypes(type); i++)
+        spaces |= pointer_spaces_in(LLVMStructGetTypeAtIndex(type, i), depth + 1);
+    return spaces;
+}
+
+static ResourceKind kind_of_handle(Interface *interface, LLVMTypeRef type, unsigned index)
+{
+    const char *name = LLVMGetTargetExtTypeName(type);
+    unsigned count = LLVMGetTargetExtTypeNumIntParams(type);
+
+    if (strcmp(name, "spirv.Sampler") == 0)
+        return RESOURCE_SAMPLER;
+    if (strcmp(name, "spirv.Image") != 0 || count < IMAGE_ACCESS)
+        fail(interface->arena->failure,
+             "argument %u is a %s, which Vulkan does not have; use a buffer, or compile for OpenCL",
+             index, name);
+
+    bool written = count > IMAGE_ACCESS && LLVMGetTargetExtTypeIntParam(type, IMAGE_ACCESS);
+    if (LLVMGetTargetExtTypeIntParam(type, IMAGE_DIMENSION) == SpvDimBuffer)
+        return written ? RESOURCE_STORAGE_TEXEL_BUFFER : RESOURCE_UNIFORM_TEXEL_BUFFER;
+    return written ? RESOURCE_STORAGE_IMAGE : RESOURCE_SAMPLED_IMAGE;
+}
+
+static const char *view_of(LLVMTypeRef image)
+{
+    static const char *const views[][2] = {
+        {"1d", "1d_array"}, {"2d", "2d_array"}, {"3d", "3d"}, {"cube", "cube_array"}};
+    unsigned dimension = LLVMGetTargetExtTypeIntParam(image, IMAGE_DIMENSION);
+
+    return views[dimension < LENGTH(views) ? dimension : SpvDim2D]
+                [LLVMGetTargetExtTypeIntParam(image, IMAGE_ARRAYED) != 0];
+}
+
+static ResourceKind kind_of_argument(Interface *interface, LLVMValueRef function, unsigned index)
+{
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(function, index));
+
+    if (LLVMGetTypeKind(type) == LLVMTargetExtTypeKind)
+        return kind_of_handle(interface, type, index);
+    if (LLVMGetTypeKind(type) != LLVMPointerTypeKind || copied_type(function, index))
+        return RESOURCE_PLAIN;
+    if (LLVMGetPointerAddressSpace(type) == SPACE_LOCAL)
+        return RESOURCE_LOCAL;
+    return interface->target->device_addresses ? RESOURCE_DEVICE_ADDRESS : RESOURCE_STORAGE_BUFFER;
+}
+
+static void place_plain(Interface *interface, Kernel *kernel, Resource *argument,
+                        LLVMValueRef function, unsigned index)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
+    LLVMTypeRef type = copied_type(function, index);
+
+    type = type ? type : LLVMTypeOf(LLVMGetParam(function, index));
+    if (!LLVMTypeIsSized(type) || LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind)
+        fail(interface->arena->failure, "argument %u has no fixed size", index);
+
+    uint64_t offset = round_up(kernel->plain_data.size, LLVMABIAlignmentOfType(layout, type));
+    uint64_t size = LLVMABISizeOfType(layout, type);
+    if (size > INT32_MAX - offset)
+        fail(interface->arena->failure, "the arguments exceed 2 GiB; pass them in buffers");
+    argument->offset = (uint32_t)offset;
+    argument->size = (uint32_t)size;
+    kernel->plain_data.size = (uint32_t)(offset + size);
+    kernel->pointer_spaces |= pointer_spaces_in(type, 0);
+}
+
+static Kernel plan_kernel(Interface *interface, LLVMValueRef function)
+{
+    Kernel kernel = {.name = copy_name(interface->arena, function), .plain_data.name = "arguments"};
+    uint32_t next_spec_id = SPEC_FIRST_LOCAL;
+
+    set_failure_scope(interface->arena->failure, "kernel", kernel.name);
+    if (!*kernel.name)
+        fail(interface->arena->failure, "a host cannot run a kernel that has no name; give it one");
+    if (LLVMCountParams(function) > SPEC_GLOBAL_OFFSET - SPEC_FIRST_LOCAL)
+        fail(interface->arena->failure, "there are more than %d arguments; pass them in a struct",
+             SPEC_GLOBAL_OFFSET - SPEC_FIRST_LOCAL);
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        Resource argument = {.name = argument_name(interface->arena, function, i),
+                             .kind = kind_of_argument(interface, function, i),
+                             .is_restrict = attribute_of(function, i, "noalias") != NULL};
+        if (argument.kind == RESOURCE_SAMPLED_IMAGE || argument.kind == RESOURCE_STORAGE_IMAGE)
+            argument.view = view_of(LLVMTypeOf(LLVMGetParam(function, i)));
+        if (has_descriptor(&argument))
+            argument.binding = kernel.plain_data.binding++;
+        else if (argument.kind == RESOURCE_LOCAL)
+            argument.spec_id = next_spec_id++;
+        else
+            place_plain(interface, &kernel, &argument, function, i);
+        PUSH(interface->arena, &kernel.arguments, argument);
+    }
+    for (unsigned i = 0; i < 3; i++)
+        kernel.workgroup_size[i] = metadata_number(function, "reqd_work_group_size", i);
+    for (unsigned i = 1; i < 3 && kernel.workgroup_size[0]; i++)
+        kernel.workgroup_size[i] = MAX(kernel.workgroup_size[i], 1);
+    kernel.subgroup_size = metadata_number(function, "intel_reqd_sub_group_size", 0);
+    return kernel;
+}
+
+/* A function with the kernel's name and function attributes, and its new parameters. */
+static LLVMValueRef declare_entry(Arena *arena, const Kernel *kernel, LLVMValueRef function)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMTypeRef *parameters = NEW(arena, LLVMTypeRef, kernel->arguments.count + 1);
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < kernel->arguments.count; i++)
+        if (!is_plain(&kernel->arguments.at[i]))
+            parameters[count++] = LLVMTypeOf(LLVMGetParam(function, i));
+    parameters[count++] = LLVMPointerTypeInContext(context, SPACE_CONSTANT);
+
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    LLVMSetValueName2(function, "", 0);
+    LLVMValueRef entry = LLVMAddFunction(LLVMGetGlobalParent(function), kernel->name,
+                                         LLVMFunctionType(result, parameters, count, false));
+    LLVMSetFunctionCallConv(entry, LLVMSPIRKERNELCallConv);
+
+    count = LLVMGetAttributeCountAtIndex(function, LLVMAttributeFunctionIndex);
+    LLVMAttributeRef *attributes = NEW(arena, LLVMAttributeRef, count + 1);
+    LLVMGetAttributesAtIndex(function, LLVMAttributeFunctionIndex, attributes);
+    for (unsigned i = 0; i < count; i++)
+        LLVMAddAttributeAtIndex(entry, LLVMAttributeFunctionIndex, attributes[i]);
+    return entry;
+}
+
+static LLVMValueRef load_argument(LLVMBuilderRef builder, LLVMValueRef plain_data,
+                                  const Resource *argument, LLVMValueRef function, unsigned index)
+{
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(function, index));
+    LLVMContextRef context = LLVMGetTypeContext(type);
+    LLVMTypeRef word = LLVMInt32TypeInContext(context);
+    LLVMValueRef offset = LLVMConstInt(word, argument->offset, false);
+    LLVMValueRef source =
+        LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), plain_data, &offset, 1, "");
+
+    if (!copied_type(function, index))
+        return LLVMBuildLoad2(builder, type, source, "");
+
+    LLVMValueRef copy = LLVMBuildAlloca(builder, copied_type(function, index), argument->name);
+    LLVMAttributeRef stated = attribute_of(function, index, "align");
+    unsigned alignment = LLVMABIAlignmentOfType(
+        LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)), copied_type(function, index));
+    if (stated)
+        LLVMSetAlignment(copy, MAX(alignment, (unsigned)LLVMGetEnumAttributeValue(stated)));
+    LLVMBuildMemCpy(builder, copy, alignment, source, alignment,
+                    LLVMConstInt(word, argument->size, false));
+    return LLVMBuildPointerCast(builder, copy, type, "");
+}
+
+static void move_body(LLVMBuilderRef builder, LLVMValueRef entry, LLVMValueRef function,
+                      const LLVMValueRef *arguments)
+{
+    LLVMBasicBlockRef prologue = LLVMGetInsertBlock(builder);
+
+    for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(function));) {
+        LLVMRemoveBasicBlockFromParent(block);
+        LLVMAppendExistingBasicBlock(entry, block);
+    }
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        LLVMReplaceAllUsesWith(LLVMGetParam(function, i), arguments[i]);
+
+    /* The prologue joins the first block, where allocas belong. */
+    LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(LLVMGetNextBasicBlock(prologue)));
+    for (LLVMValueRef instruction; (instruction = LLVMGetFirstInstruction(prologue));) {
+        LLVMInstructionRemoveFromParent(instruction);
+        LLVMInsertIntoBuilder(builder, instruction);
+    }
+    LLVMDeleteBasicBlock(prologue);
+    if (LLVMGetSubprogram(function))
+        LLVMSetSubprogram(entry, LLVMGetSubprogram(function));
+    LLVMDeleteFunction(function);
+}
+
+/* For a kernel that is also called, or whose address is taken. */
+static void call_body(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(function);
+    LLVMValueRef call =
+        LLVMBuildCall2(builder, type, function, arguments, LLVMCountParams(function), "");
+
+    LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
+    LLVMSetInstructionCallConv(call, LLVMSPIRFUNCCallConv);
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    LLVMBuildRetVoid(builder);
+}
+
+static void rewrite_kernel(Arena *arena, const Kernel *kernel, LLVMValueRef function)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMValueRef *arguments = NEW(arena, LLVMValueRef, kernel->arguments.count + 1);
+    LLVMValueRef entry = declare_entry(arena, kernel, function);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, entry, ""));
+    for (unsigned i = 0, next = 0; i < kernel->arguments.count; i++) {
+        const Resource *argument = &kernel->arguments.at[i];
+        if (!is_plain(argument))
+            arguments[i] = LLVMGetParam(entry, next++);
+        else if (LLVMGetFirstUse(LLVMGetParam(function, i)))
+            arguments[i] = load_argument(builder, LLVMGetLastParam(entry), argument, function, i);
+        else
+            arguments[i] = LLVMGetPoison(LLVMTypeOf(LLVMGetParam(function, i)));
+    }
+    if (LLVMGetFirstUse(function))
+        call_body(builder, function, arguments);
+    else
+        move_body(builder, entry, function, arguments);
+    LLVMDisposeBuilder(builder);
+}
+
+/* C++ for OpenCL makes kernels of its constructors, and a host does not run those. */
+static bool is_for_host(LLVMValueRef function)
+{
+    LLVMValueRef variable = LLVMGetNamedGlobal(LLVMGetGlobalParent(function), "llvm.global_ctors");
+    LLVMValueRef list = variable ? LLVMGetInitializer(variable) : NULL;
+
+    for (int i = 0; list && i < LLVMGetNumOperands(list); i++)
+        if (strip_casts(LLVMGetAggregateElement(LLVMGetOperand(list, (unsigned)i), 1)) == function)
+            return LLVMGetLinkage(function) == LLVMExternalLinkage;
+    return true;
+}
+
+static uint32_t settle_data_layout(const Target *target, LLVMModuleRef module)
+{
+    LLVMTargetDataRef layout = choose_data_layout(target, module);
+
+    LLVMSetModuleDataLayout(module, layout);
+    LLVMDisposeTargetData(layout);
+    return LLVMPointerSize(LLVMGetModuleDataLayout(module));
+}
+
+Interface *plan_interface(Arena *arena, const Target *target, LLVMModuleRef module)
+{
+    Interface *interface = NEW(arena, Interface, 1);
+    Vec(LLVMValueRef) functions = {0};
+
+    *interface = (Interface){
+        .arena = arena, .target = target, .pointer_size = settle_data_layout(target, module)};
+    if (target->device_addresses && interface->pointer_size != 8)
+        fail(arena->failure, "--device-addresses needs IR with 64-bit pointers, such as spirv64's");
+    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+        if (is_kernel(f) && !LLVMIsDeclaration(f) && is_for_host(f))
+            PUSH(arena, &functions, f);
+    FOR_EACH (function, &functions) {
+        Kernel kernel = plan_kernel(interface, *function);
+        if (LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(*function))) !=
+            LLVMVoidTypeKind)
+            fail(arena->failure, "a kernel cannot return a value; store it in a buffer");
+        rewrite_kernel(arena, &kernel, *function);
+        PUSH(arena, &interface->kernels, kernel);
+    }
+    *arena->failure->scope = 0;
+    return interface;
+}
