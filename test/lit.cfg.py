@@ -34,6 +34,7 @@ python = shlex.quote(sys.executable)
 config.substitutions += [
     ("%checked", f"{python} -m support.checked"),
     ("%refused", f"{python} -m support.refused"),
+    ("%golden", f"{python} -m support.golden"),
     ("%differential", f"{python} -m support.differential"),
     ("%opencl", "clang-22 --target=spirv64 -emit-llvm -c"),
     ("%python", python),
