@@ -64,6 +64,7 @@ static void compile(Request *request, void *state)
     if (interface)
         lower_to_shaders(interface, &team->program);
 
+    enter_phase(request->options, "lay out");
     Module module = lay_out(&request->arena, target, &team->program);
     request->output->environment = validation_environment(target, version_of(module));
     if (request->options->reflect)

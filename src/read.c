@@ -19,12 +19,6 @@ static Lifter *load_input(Request *request, Reading *r)
     return &r->lifter;
 }
 
-static void deliver_copy(Request *request, const void *data, size_t size)
-{
-    request->output->data = arena_copy(&request->arena, data, size);
-    request->output->size = size;
-}
-
 static void rewrite(Request *request, void *state)
 {
     Module module = load_input(request, state)->m->module;

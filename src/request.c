@@ -46,11 +46,18 @@ SpvllcStatus serve(Step *job, Step *clean_up, void *state, const SpvllcInput *in
     return status;
 }
 
+void deliver_copy(Request *request, const void *data, size_t size)
+{
+    request->output->data = arena_copy(&request->arena, data, size);
+    request->output->size = size;
+}
+
 void deliver_module(Request *request, Module module)
 {
     request->output->data = module.words;
     request->output->size = module.count * sizeof(Word);
     if (request->options->format == SPVLLC_TEXT) {
+        enter_phase(request->options, "print");
         Text text = print_module(&request->arena, module);
         request->output->data = text.at;
         request->output->size = text.count;

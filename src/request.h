@@ -21,3 +21,10 @@ SpvllcStatus serve(Step *job, Step *clean_up, void *state, const SpvllcInput *in
 
 /* Makes the module the output, in the format that was asked for. */
 void deliver_module(Request *request, Module module);
+void deliver_copy(Request *request, const void *data, size_t size);
+
+static inline void enter_phase(const SpvllcOptions *options, const char *name)
+{
+    if (options->on_phase)
+        options->on_phase(options->user_data, name);
+}

@@ -1,6 +1,7 @@
 #include "workers.h"
 
 #include "isel/symbols.h"
+#include "request.h"
 
 /* LLVM's reader and verifier recurse. */
 enum { STACK_SIZE = 64 << 20 };
@@ -71,8 +72,10 @@ __attribute__((noinline)) static void select_symbols(Worker *worker)
     uint32_t symbol;
 
     prepare(worker);
-    if (is_first)
+    if (is_first) {
+        enter_phase(worker->team->options, "select");
         open_queue(worker);
+    }
     for (bool was_busy = is_first; take_symbol(worker, was_busy, &symbol); was_busy = true) {
         LLVMValueRef function = LLVMIsAFunction(global_of_symbol(&worker->isel, symbol));
         if (function)

@@ -33,13 +33,14 @@ typedef struct SpvllcOptions {
     const char *max_version; /* "1.0" to "1.6" */
     const char *extensions;  /* "+SPV_A,-SPV_B" or "all" */
     const char *without;     /* capabilities that the device lacks: "Int64,Float16" */
-    bool narrow_double;      /* without Float64, compute doubles in single precision */
-    bool whole_program;      /* export nothing, and drop what no kernel reaches */
-    bool device_addresses;   /* Vulkan: pass buffers by address instead of binding them */
-    bool clspv_reflection;   /* Vulkan: add NonSemantic.ClspvReflection, for clvk */
-    bool reflect;            /* Vulkan: fill in SpvllcOutput.reflection */
-    unsigned threads;        /* by default chosen from the input's size */
-    bool skip_cleanup;       /* the process is about to exit: free nothing */
+    const char *debug_info; /* "none", "lines" (the default), "ocl-100", "nonsemantic-shader-100" */
+    bool narrow_double;     /* without Float64, compute doubles in single precision */
+    bool whole_program;     /* export nothing, and drop what no kernel reaches */
+    bool device_addresses;  /* Vulkan: pass buffers by address instead of binding them */
+    bool clspv_reflection;  /* Vulkan: add NonSemantic.ClspvReflection, for clvk */
+    bool reflect;           /* Vulkan: fill in SpvllcOutput.reflection */
+    unsigned threads;       /* by default chosen from the input's size */
+    bool skip_cleanup;      /* the process is about to exit: free nothing */
 
     /* For spvllc_lift. */
     const char *builtin_form;   /* "CL1.2" (the default), "CL2.0" or "SPV-IR" */
@@ -48,8 +49,12 @@ typedef struct SpvllcOptions {
 
     /* Receives the one diagnostic of a call that fails: a line of text, with no newline. */
     void (*on_diagnostic)(void *user_data, const char *message);
+    /* Told when the work moves on to "select", "lay out" or "print", for timing. */
+    void (*on_phase)(void *user_data, const char *name);
     void *user_data;
 } SpvllcOptions;
+
+enum { SPVLLC_MAX_INPUT_SIZE = 1 << 30 };
 
 typedef struct SpvllcInput {
     const char *name; /* for diagnostics */
@@ -68,6 +73,10 @@ typedef struct SpvllcOutput {
 /* Compiles LLVM IR, as text or bitcode. On success the caller frees `output`. */
 SPVLLC_API SpvllcStatus spvllc_compile(const SpvllcInput *input, const SpvllcOptions *options,
                                        SpvllcOutput *output);
+
+/* Links one or more modules of LLVM IR, and gives bitcode. */
+SPVLLC_API SpvllcStatus spvllc_link(const SpvllcInput *inputs, size_t count,
+                                    const SpvllcOptions *options, SpvllcOutput *output);
 
 /* Whether the input starts as a SPIR-V binary of either byte order does. */
 SPVLLC_API bool spvllc_is_spirv(const SpvllcInput *input);

@@ -143,7 +143,7 @@ void open_input(Input *input, Arena *arena, const SpvllcInput *source, bool lazi
     pthread_once(&once, configure_llvm);
     input->arena = arena;
     input->name = source->name;
-    input->context = LLVMContextCreate();
+    input->context = input->context ? input->context : LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(input->context, on_llvm_diagnostic, input);
     if (is_bitcode(source))
         parse_bitcode(input, source, lazily);

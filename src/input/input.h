@@ -17,7 +17,8 @@ typedef struct Input {
 
 bool is_bitcode(const SpvllcInput *source);
 
-/* `input` starts zeroed, and is closed even if this fails. Text is never lazy. */
+/* `input` starts zeroed, and is closed even if this fails. Text is never lazy. Opening it
+ * again reads another module into the same context. */
 void open_input(Input *input, Arena *arena, const SpvllcInput *source, bool lazily);
 void close_input(Input *input);
 

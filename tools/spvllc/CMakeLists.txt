@@ -15,3 +15,10 @@ endif()
 if(EXISTS ${LLVM_BIN_DIR}/ld.lld)
   target_link_options(spvllc PRIVATE -B${LLVM_BIN_DIR} -fuse-ld=lld)
 endif()
+
+# The Khronos translator's names, in a folder of their own: only those who ask have it replaced.
+set(drop_in ${PROJECT_BINARY_DIR}/libexec/spvllc)
+file(MAKE_DIRECTORY ${drop_in})
+foreach(name llvm-spirv llvm-spirv-22)
+  file(CREATE_LINK ../../bin/spvllc ${drop_in}/${name} SYMBOLIC)
+endforeach()

@@ -1,6 +1,6 @@
 #include "files.h"
 
-#include "command.h"
+#include "common.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,37 +12,42 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void read_stream(int file, SpvllcInput *input)
+SpvllcInput read_descriptor(int file, const char *name)
 {
+    size_t size = 0;
     size_t capacity = 0;
     char *data = NULL;
 
-    for (ssize_t got = 1; got; input->size += (size_t)got) {
-        if (input->size == capacity && !(data = realloc(data, capacity = 2 * capacity + 65536)))
-            die("out of memory");
-        if ((got = read(file, data + input->size, capacity - input->size)) < 0)
-            die("cannot read '%s': %s", input->name, strerror(errno));
+    for (ssize_t got = 1; got; size += (size_t)got) {
+        if (size > SPVLLC_MAX_INPUT_SIZE)
+            die("'%s' is larger than the limit of 1 GiB", name);
+        if (size == capacity)
+            data = reallocate(data, capacity = 2 * capacity + 65536);
+        if ((got = read(file, data + size, capacity - size)) < 0)
+            die("cannot read '%s': %s", name, strerror(errno));
     }
-    input->data = data;
+    close(file);
+    return (SpvllcInput){name, data, size};
 }
 
 SpvllcInput read_file(const char *path)
 {
     bool is_standard = strcmp(path, "-") == 0;
     SpvllcInput input = {is_standard ? "<stdin>" : path};
-    int file = is_standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    int file = is_standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     struct stat status;
 
     if (file < 0 || fstat(file, &status) != 0)
         die("cannot read '%s': %s", input.name, strerror(errno));
-    if (is_standard || !S_ISREG(status.st_mode) || !status.st_size) {
-        read_stream(file, &input);
-        return input;
-    }
+    if (status.st_size > SPVLLC_MAX_INPUT_SIZE)
+        die("'%s' is larger than the limit of 1 GiB", input.name);
+    if (is_standard || !S_ISREG(status.st_mode) || !status.st_size)
+        return read_descriptor(file, input.name);
     input.size = (size_t)status.st_size;
     input.data = mmap(NULL, input.size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
     if (input.data == MAP_FAILED)
         die("cannot read '%s': %s", input.name, strerror(errno));
+    close(file);
     return input;
 }
 
@@ -108,11 +113,37 @@ void write_file(const char *path, const void *data, size_t size)
     bool exists = !is_standard && stat(path, &old) == 0;
     bool done;
 
-    if (is_standard || (exists && !S_ISREG(old.st_mode)))
-        done =
-            write_all(is_standard ? STDOUT_FILENO : open(path, O_WRONLY | O_CLOEXEC), data, size);
-    else
+    if (is_standard || (exists && !S_ISREG(old.st_mode))) {
+        signal(SIGPIPE, SIG_IGN);
+        done = write_all(is_standard ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC), data,
+                         size);
+    } else {
         done = replace_file(final_name(path), exists ? &old : NULL, data, size);
+    }
     if (!done)
         die("cannot write '%s': %s", is_standard ? "<stdout>" : path, strerror(errno));
+}
+
+void protect_input(const char *input, const char *output)
+{
+    struct stat in;
+    struct stat out;
+
+    if (output && strcmp(output, "-") != 0 && stat(output, &out) == 0 && S_ISREG(out.st_mode) &&
+        stat(input, &in) == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+        die("writing '%s' would destroy the input '%s'; name another file", output, input);
+}
+
+FILE *open_buffer(Buffer *buffer)
+{
+    if (!(buffer->stream = open_memstream(&buffer->data, &buffer->size)))
+        die("out of memory");
+    return buffer->stream;
+}
+
+void write_buffer(const char *path, Buffer *buffer)
+{
+    if (ferror(buffer->stream) || fclose(buffer->stream) != 0)
+        die("out of memory");
+    write_file(path, buffer->data, buffer->size);
 }

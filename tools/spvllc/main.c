@@ -1,14 +1,13 @@
 #include "allocator.h"
-#include "command.h"
+#include "c_array.h"
+#include "clang.h"
 #include "crash.h"
+#include "dependencies.h"
 #include "files.h"
+#include "process.h"
+#include "stopwatch.h"
 
-#include <errno.h>
-#include <spawn.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static void print_diagnostic(void *unused, const char *message)
@@ -17,39 +16,74 @@ static void print_diagnostic(void *unused, const char *message)
     fprintf(stderr, "%s\n", message);
 }
 
-static SpvllcOutput compile(const SpvllcInput *input, const Command *command)
+static void check(SpvllcStatus status)
 {
-    SpvllcOptions options = command->options;
-    SpvllcOutput output;
-
-    options.on_diagnostic = print_diagnostic;
-    options.skip_cleanup = true;
-    SpvllcStatus status = command->list_spec_constants
-                              ? spvllc_list_spec_constants(input, &options, &output)
-                          : command->reverse       ? spvllc_lift(input, &options, &output)
-                          : spvllc_is_spirv(input) ? spvllc_rewrite(input, &options, &output)
-                                                   : spvllc_compile(input, &options, &output);
     if (status != SPVLLC_OK)
         _exit((int)status);
+}
+
+static void enter(const Command *command, const char *phase)
+{
+    if (command->time)
+        begin_phase(NULL, phase);
+}
+
+/* Every input, as one module. `rules` is for --depfile. */
+static SpvllcInput gather(const Command *command, SpvllcInput *rules)
+{
+    size_t count = command->inputs.count;
+    SpvllcInput *inputs = reallocate(NULL, count * sizeof *inputs);
+    size_t size = 0;
+    SpvllcOutput linked;
+
+    for (size_t i = 0; i < count; i++) {
+        const char *path = command->inputs.at[i];
+        enter(command, is_source(path) ? "clang" : "files");
+        protect_input(path, command->output);
+        protect_input(path, command->reflection);
+        protect_input(path, command->dependency_file);
+        inputs[i] = is_source(path) ? compile_source(command, path, rules ? &rules[i] : NULL)
+                                    : read_file(path);
+        size += inputs[i].size;
+    }
+    const char *name = count == 1 ? inputs->name : format_text("%s and others", inputs->name);
+    prepare_heap(size);
+    catch_crashes(name);
+    if (count == 1)
+        return *inputs;
+    enter(command, "link");
+    check(spvllc_link(inputs, count, &command->options, &linked));
+    return (SpvllcInput){name, linked.data, linked.size};
+}
+
+static SpvllcOutput translate(const SpvllcInput *input, const Command *command)
+{
+    const SpvllcOptions *options = &command->options;
+    SpvllcOutput output;
+
+    enter(command, "read");
+    if (command->list_spec_constants)
+        check(spvllc_list_spec_constants(input, options, &output));
+    else if (command->reverse)
+        check(spvllc_lift(input, options, &output));
+    else if (spvllc_is_spirv(input) && !command->is_translator)
+        check(spvllc_rewrite(input, options, &output));
+    else
+        check(spvllc_compile(input, options, &output));
     return output;
 }
 
-static void validate(const SpvllcOutput *binary)
+static void validate(const SpvllcInput *input, Command command, SpvllcOutput module)
 {
-    char *arguments[] = {"spirv-val", "--target-env", (char *)binary->environment, "-", NULL};
-    int file = memfd_create("module", 0);
-    posix_spawn_file_actions_t actions;
-    pid_t child;
-    int status;
-
-    if (file < 0 || pwrite(file, binary->data, binary->size, 0) != (ssize_t)binary->size)
-        die("cannot pass the module to spirv-val: %s", strerror(errno));
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, file, STDIN_FILENO);
-    int error = posix_spawnp(&child, *arguments, &actions, NULL, arguments, environ);
-    if (error)
-        die("--validate cannot run spirv-val: %s", strerror(error));
-    if (waitpid(child, &status, 0) != child || status != 0) {
+    if (spvllc_is_spirv(input))
+        die("--validate is for modules that spvllc compiles; run spirv-val on '%s'", input->name);
+    if (command.options.format != SPVLLC_BINARY) {
+        command.options.format = SPVLLC_BINARY;
+        module = translate(input, &command);
+    }
+    enter(&command, "spirv-val");
+    const char *arguments[] = {"spirv-val", "--target-env", module.environment, "-", NULL};
+    if (run_program(arguments, memory_file(module.data, module.size), STDERR_FILENO)) {
         fputs("spvllc: internal error: spirv-val rejects the module; if it is a current release, "
               "please report this\n",
               stderr);
@@ -60,22 +94,30 @@ static void validate(const SpvllcOutput *binary)
 int main(int argc, char **argv)
 {
     Command command = parse_command(argc, argv);
-    SpvllcInput input = read_file(command.input);
+    size_t rules_size = command.inputs.count * sizeof(SpvllcInput);
+    SpvllcInput *rules =
+        command.dependency_file ? memset(reallocate(NULL, rules_size), 0, rules_size) : NULL;
 
-    if (command.validate && spvllc_is_spirv(&input))
-        die("--validate is for modules that spvllc compiles; run spirv-val on '%s'", input.name);
-    prepare_heap(input.size);
-    catch_crashes(input.name);
-    SpvllcOutput output = compile(&input, &command);
-    if (command.validate) {
-        command.options.format = SPVLLC_BINARY;
-        SpvllcOutput binary = command.type == FILE_ASSEMBLY ? compile(&input, &command) : output;
-        validate(&binary);
-    }
-    if (command.reflection)
+    command.options.on_diagnostic = print_diagnostic;
+    command.options.on_phase = command.time ? begin_phase : NULL;
+    command.options.skip_cleanup = true;
+
+    SpvllcInput input = gather(&command, rules);
+    SpvllcOutput output = translate(&input, &command);
+    if (command.validate)
+        validate(&input, command, output);
+
+    enter(&command, "files");
+    if (rules)
+        write_dependencies(&command, rules);
+    if (output.reflection)
         write_file(command.reflection, output.reflection, strlen(output.reflection));
-    if (command.type != FILE_NULL)
+    if (command.type == FILE_C)
+        write_c_array(&command, &output);
+    else if (command.type != FILE_NULL)
         write_file(command.output, output.data, output.size);
+    if (command.time)
+        print_phases();
     /* LLVM's static destructors have nothing to save. */
     _exit(SPVLLC_OK);
 }

@@ -1,0 +1,6 @@
+/* -filetype=c: a module as an array for a C or C++ program to include. */
+#pragma once
+
+#include "command.h"
+
+void write_c_array(const Command *command, const SpvllcOutput *module);

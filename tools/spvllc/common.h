@@ -1,0 +1,21 @@
+/* The tool's own diagnostics, and the strings that it never frees. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdnoreturn.h>
+
+/* Prints one line and exits with status 1. */
+noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+bool has_suffix(const char *text, const char *suffix);
+const char *base_name(const char *path);
+
+/* Starts zeroed. Once it has an item it ends in NULL, as a command's arguments do. */
+typedef struct Strings {
+    const char **at;
+    size_t count;
+} Strings;
+
+void add_string(Strings *strings, const char *item);
+void *reallocate(void *memory, size_t size);

@@ -1,0 +1,10 @@
+/* The Makefile rule of --depfile. */
+#pragma once
+
+#include "command.h"
+
+/* What clang is told to call the output in its own rules. */
+#define RULE_TARGET "out"
+
+/* `rules` has clang's rule for each input that is source code. */
+void write_dependencies(const Command *command, const SpvllcInput *rules);
