@@ -3,12 +3,32 @@
 import random
 from collections.abc import Iterable
 
-from generator import atomics, calls, composites, control, floats, integers, memory, variables
+from generator import (
+    atomics,
+    calls,
+    composites,
+    control,
+    floats,
+    integers,
+    lanes,
+    memory,
+    variables,
+)
 from generator.builder import IN, OUT, Builder, Program, Value
 from generator.types import LOCAL, PRIVATE, Pointer
 from generator.values import OBJECT_SIZE, add_statements, memory_object, place_of
 
-__all__ = ["atomics", "calls", "composites", "control", "floats", "integers", "memory", "variables"]
+__all__ = [
+    "atomics",
+    "calls",
+    "composites",
+    "control",
+    "floats",
+    "integers",
+    "lanes",
+    "memory",
+    "variables",
+]
 
 FEATURE_NAMES = """odd-integers wide-integers vectors odd-vectors aggregates floats half bfloat
     double special-floats intrinsics pointers pointer-vectors generic-pointers stored-pointers

@@ -70,7 +70,7 @@ def call_through_memory(b: Builder) -> Value:
     callee.store(operand(callee, of), copy, flags="volatile ")
 
     def passed(first: Value, second: Value) -> list[str]:
-        return [f"ptr byval({of}) align 16 {second.name}", f"ptr {first.name}"]
+        return [f"ptr byval({of}) align 16 {second.name}", str(first)]
 
     finish(callee, name, passed(result, copy))
     returned, original = b.alloca(of), b.alloca(of)

@@ -6,9 +6,7 @@ from generator.floats import without_negative_zero
 from generator.reference import bitcast_by_shifts, on_host
 from generator.types import (
     I1,
-    I8,
     I32,
-    I64,
     Array,
     Int,
     Scalar,
@@ -19,11 +17,11 @@ from generator.types import (
     total_bits,
     width,
 )
-from generator.values import below, condition, keep, operand
+from generator.values import below, condition, index_type, operand
 
 
 def lane_index(b: Builder, of: Vector) -> Value:
-    return below(b, of.lanes, b.random.choice([I8, I32, I32, I64]))
+    return below(b, of.lanes, index_type(b))
 
 
 @statement(5)
@@ -93,32 +91,22 @@ def reduce_floats(b: Builder) -> Value:
     return without_negative_zero(b, result) if name in ("fmin", "fmax") else result
 
 
-@statement(2, "vectors intrinsics")
-def rearrange_lanes(b: Builder) -> Value:
-    of = choose.vector_of(b, Int(b.random.choice([8, 16, 32, 64])))
-    x, y = operand(b, of), operand(b, of)
-    double = Vector(2 * of.lanes, of.element)
-    match b.pick("reverse splice interleave subvector step"):
-        case "reverse":
-            return b.intrinsic(of, "vector.reverse", x)
-        case "splice":
-            count = integer(I32, b.random.randrange(of.lanes))
-            return b.intrinsic(of, "vector.splice.left", x, y, count)
-        case "interleave":
-            woven = b.intrinsic(double, "vector.interleave2", x, y)
-            return b.intrinsic(
-                Struct((of, of)),
-                "vector.deinterleave2",
-                b.binary("add", woven, choose.constant(b, double)),
-            )
-        case "subvector":
-            places = [integer(I64, b.random.choice([0, of.lanes])) for _ in range(2)]
-            whole = b.intrinsic(double, "vector.insert", choose.constant(b, double), x, places[0])
-            return b.intrinsic(of, "vector.extract", whole, places[1])
-    keep(b, b.intrinsic(of, "stepvector"))
-    return b.intrinsic(
-        shaped(of, I1), "get.active.lane.mask", below(b, 8), b.binary("add", below(b, 16), 1)
-    )
+@statement(2)
+def freeze_undefined(b: Builder) -> Value:
+    """Whatever value it gets, every use must see the same."""
+    of = choose.int_type(b)
+    unknown = b.op(of, f"freeze {of} {b.pick('undef poison')}")
+    return b.binary("xor", b.binary("xor", unknown, operand(b, of)), unknown)
+
+
+@statement(2, "vectors")
+def fill_poison_lane(b: Builder) -> Value:
+    of = choose.vector_type(b)
+    hole = b.random.randrange(of.lanes)
+    mask = listed("i32 poison" if i == hole else f"i32 {of.lanes - 1 - i}" for i in range(of.lanes))
+    holed = b.op(of, f"shufflevector {operand(b, of)}, {of} undef, {shaped(of, I32)} <{mask}>")
+    holed = b.op(of, f"freeze {holed}") if b.chance(0.3) else holed
+    return b.op(of, f"insertelement {holed}, {operand(b, of.element)}, i32 {hole}")
 
 
 @statement(5, "aggregates")

@@ -15,6 +15,7 @@ from generator.types import (
     Array,
     Int,
     Pointer,
+    Struct,
     Type,
     Vector,
     has_pointer,
@@ -31,6 +32,7 @@ from generator.values import (
     SCRATCH_AT,
     below,
     condition,
+    index_type,
     object_in,
     operand,
 )
@@ -50,7 +52,7 @@ def address(
     unit = b.random.choice(STRIDES)
     step = size_of(unit)
     places = min((room - size) // step + 1, 64)
-    index = below(b, places, b.random.choice([I8, I32, I32, I64]))
+    index = below(b, places, index_type(b))
     if b.chance(0.2):  # a negative index
         base, index = (
             b.offset(base, step * (places - 1)),
@@ -155,6 +157,26 @@ def compare_pointers(b: Builder) -> Value:
             return b.compare("icmp " + b.pick("ult ule ugt uge eq"), first, second)
     of = b.random.choice([I16, I32, I64])
     return b.binary("sub", b.cast("ptrtoint", address(b, 1, x)[0], of), b.cast("ptrtoint", x, of))
+
+
+@statement(3, "pointers vectors pointer-vectors")
+def lanes_of_pointers(b: Builder) -> Value:
+    of = choose.vector_of(b, choose.pointer_scalar(b))
+    bases, record = operand(b, of), Struct((I8, Array(4, I16)), b.chance(0.5))
+    indices = [below(b, 4, shaped(of, I32) if b.chance(0.5) else I32) for _ in range(2)]
+    moved = b.gep(record, bases, indices[0], "i32 1", indices[1])
+    if b.chance(0.3):
+        return b.compare("icmp eq", bases, operand(b, of))
+    if b.chance(0.5):
+        return b.binary("sub", b.convert("ptrtoint", moved, I16), b.convert("ptrtoint", bases, I16))
+    return b.load(I16, b.op(of.element, f"extractelement {moved}, {below(b, of.lanes)}"))
+
+
+@statement(1, "pointers intrinsics")
+def fill_with_pattern(b: Builder) -> None:
+    pattern = operand(b, Int(b.random.choice([8, 16, 32, 64, 128])))
+    place, _ = address(b, 4 * size_of(pattern.type))
+    b.effect("experimental.memset.pattern", place, pattern, below(b, 5, I64), "i1 false")
 
 
 @statement(2, "pointers integer-pointers")

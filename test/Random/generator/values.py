@@ -100,6 +100,10 @@ def below(b: Builder, limit: int, of: Type = I32) -> Value:
     return b.binary("urem", operand(b, of), limit)
 
 
+def index_type(b: Builder) -> Int:
+    return Int(max(choose.int_scalar(b).bits, 8)) if b.chance(0.6) else I32
+
+
 def fresh_integer(b: Builder, of: Type) -> Value:
     bits = width(of)
     container = Int(max(8, 1 << (bits - 1).bit_length()) if bits <= 64 else round_up(bits, 8))
