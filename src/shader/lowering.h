@@ -83,7 +83,14 @@ typedef struct Usage {
     uint32_t function; /* its number */
     uint32_t flags;
 } Usage;
-enum { READ = 1, WRITTEN = 2, VOLATILE = 4, POINTER_WRITTEN = 8, FORMAT_QUERIED = 16 };
+enum {
+    READ = 1,
+    WRITTEN = 2,
+    VOLATILE = 4,
+    POINTER_WRITTEN = 8,
+    COPIED_INTO = 16,
+    FORMAT_QUERIED = 32
+};
 
 typedef struct Object {
     ObjectKind kind;

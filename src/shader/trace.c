@@ -1,36 +1,9 @@
-/* Finds the objects that each pointer may point to, in one propagation over a sparse graph.
+/* Builds the sparse graph of where pointers flow.
  *
  * A pointer that is only offset or cast shares its source's node. Memory is not modelled: all
- * pointers of a type that are stored or turned into integers flow into one node, and those that
- * are loaded or made from integers come from it. Objects of a packed kind are united where they
- * meet, so a node changes at most once for each such kind and each of the kernel's resources. */
-#include "shader/lowering.h"
-
-#define ALL_KINDS UINT32_MAX
-
-typedef struct Edge {
-    uint32_t to, next;
-    uint32_t kinds; /* a bit for each ObjectKind that passes */
-} Edge;
-
-/* A pointer that is loaded, stored or made from an integer. */
-typedef struct Transfer {
-    uint32_t address; /* a node, or 0 for an integer */
-    uint32_t value;
-    Id type;
-    bool is_store;
-    const Word *line;
-} Transfer;
-
-typedef struct Tracer {
-    Vec(Edge) edges;
-    Vec(Transfer) transfers;
-    Map memory_nodes; /* by type */
-    Words resources;  /* objects, by their bit */
-    Words sets;       /* `set_words` for each node */
-    uint32_t set_words;
-    Words queue;
-} Tracer;
+ * pointers of a type that are stored flow into one node, and those that are loaded or made from
+ * integers come from it. Every pointer that becomes bits reaches those nodes through `escaped`. */
+#include "shader/trace.h"
 
 static uint32_t new_node(Shader *s)
 {
@@ -128,8 +101,7 @@ void merge_usage(Usage *usage, const Usage *more)
 
 /* ---- The graph */
 
-/* What a pointer of this type may lead to although it became bits as another type. */
-static uint32_t kinds_in_reach(const Shader *s, Id type)
+uint32_t kinds_in_reach(const Shader *s, Id type)
 {
     if (!is_pointer_type(s->pool, type))
         return 0;
@@ -137,7 +109,7 @@ static uint32_t kinds_in_reach(const Shader *s, Id type)
     case SpvStorageClassPrivate: return 1 << OBJECT_PRIVATE;
     case SpvStorageClassWorkgroup: return 1 << OBJECT_WORKGROUP | 1 << OBJECT_LOCAL_ARGUMENT;
     case SpvStorageClassFunction: /* C and Rust keep everything in address space 0 */
-        return 1 << OBJECT_PRIVATE | 1 << OBJECT_CONSTANT | 1 << OBJECT_BUFFER;
+        return ALL_KINDS ^ 1 << OBJECT_HANDLE ^ 1 << OBJECT_DEVICE_MEMORY;
     case SpvStorageClassGeneric: return ALL_KINDS ^ 1 << OBJECT_HANDLE;
     default:
         return 1 << OBJECT_CONSTANT | 1 << OBJECT_BUFFER | 1 << OBJECT_BLOCK |
@@ -145,7 +117,7 @@ static uint32_t kinds_in_reach(const Shader *s, Id type)
     }
 }
 
-/* The pointers of a type that are in memory or in integers. */
+/* The pointers of a type that are in memory. */
 static uint32_t memory_node(Shader *s, Id type)
 {
     uint32_t node = map_get(&s->tracer->memory_nodes, type);
@@ -249,6 +221,8 @@ static Usage usage_of(const Shader *s, const Access *access)
     Id type = access->type;
     Id lane = lane_type_of(s, type);
 
+    if (access->value && opcode_of(flat_definition(s, access->value)) == SpvOpLoad)
+        usage.flags |= COPIED_INTO;
     if (s->types[access->type].holds_pointer) {
         usage.flags |= access->value ? POINTER_WRITTEN : 0;
         return usage;
@@ -298,10 +272,13 @@ static void trace_conversion(Shader *s, const Word *inst)
     bool from_pointer = s->types[source_type].holds_pointer;
     bool to_pointer = s->types[inst[1]].holds_pointer;
 
+    s->function->depends_on_kernel |= from_pointer && !to_pointer;
     if (from_pointer && to_pointer)
         define(s, inst[2], node_of(s, inst[3]));
     else if (from_pointer)
-        flow(s, use(s, inst[3]), memory_node(s, source_type));
+        flow(s, use(s, inst[3]), s->escaped);
+    else if (to_pointer && !is_local(inst[3]))
+        define(s, inst[2], NOWHERE);
     else if (to_pointer)
         define(s, inst[2], receive_pointer(s, 0, inst[1]));
 }
@@ -487,147 +464,6 @@ static void trace_initialisers(Shader *s)
     }
 }
 
-/* ---- Propagation */
-
-static uint32_t pack_of(Shader *s, uint32_t object)
-{
-    Object *objects = s->objects.at;
-
-    while (objects[object].pack != object)
-        object = objects[object].pack = objects[objects[object].pack].pack;
-    return object;
-}
-
-static Word *set_of(const Shader *s, uint32_t node)
-{
-    return s->tracer->sets.at + (size_t)node * s->tracer->set_words;
-}
-
-static void enqueue(Shader *s, uint32_t node)
-{
-    if (!s->nodes.at[node].is_queued)
-        PUSH(s->arena, &s->tracer->queue, node);
-    s->nodes.at[node].is_queued = true;
-}
-
-static void add_target(Shader *s, uint32_t node, uint32_t index)
-{
-    const Object *object = &s->objects.at[index];
-
-    if (object->kind >= PACKED_KINDS) {
-        Word *word = set_of(s, node) + object->bit / 32;
-        if (!(*word >> object->bit % 32 & 1))
-            enqueue(s, node);
-        *word |= 1U << object->bit % 32;
-    } else if (s->nodes.at[node].packs[object->kind]) {
-        uint32_t first = pack_of(s, s->nodes.at[node].packs[object->kind]);
-        uint32_t second = pack_of(s, index);
-        s->objects.at[MAX(first, second)].pack = MIN(first, second);
-    } else {
-        s->nodes.at[node].packs[object->kind] = index;
-        enqueue(s, node);
-    }
-}
-
-/* Appends to `targets`, with DEVICE_MEMORY and then NOWHERE last. */
-static void list_targets(Shader *s, uint32_t node)
-{
-    const Word *set = set_of(s, node);
-
-    for (ObjectKind kind = 0; kind < PACKED_KINDS; kind++)
-        if (s->nodes.at[node].packs[kind])
-            PUSH(s->arena, &s->targets, pack_of(s, s->nodes.at[node].packs[kind]));
-    for (uint32_t i = s->tracer->set_words; i--;)
-        for (Word bits = set[i], top; bits; bits ^= 1U << top) {
-            top = 31 - (Word)__builtin_clz(bits);
-            PUSH(s->arena, &s->targets, s->tracer->resources.at[32 * i + top]);
-        }
-}
-
-static void propagate(Shader *s)
-{
-    Tracer *t = s->tracer;
-
-    for (uint32_t i = 0; i < t->queue.count; i++) {
-        uint32_t node = t->queue.at[i];
-        s->nodes.at[node].is_queued = false;
-        s->targets.count = 0;
-        list_targets(s, node);
-        for (uint32_t edge = s->nodes.at[node].first_edge; edge; edge = t->edges.at[edge].next)
-            FOR_EACH (target, &s->targets)
-                if (t->edges.at[edge].kinds >> s->objects.at[*target].kind & 1)
-                    add_target(s, t->edges.at[edge].to, *target);
-    }
-    t->queue.count = s->targets.count = 0;
-    for (uint32_t i = 0; i < s->nodes.count; i++) {
-        Node *node = &s->nodes.at[i];
-        node->first_target = s->targets.count;
-        list_targets(s, i);
-        node->needs_tag = s->targets.count - node->first_target > 1 || *set_of(s, i) & 3;
-        s->targets.count -= *set_of(s, i) & 1;
-        node->target_count = s->targets.count - node->first_target;
-        for (uint32_t j = 0; j < node->target_count; j++)
-            merge_usage(&target_of(s, node, j)->usage, &node->usage);
-    }
-}
-
-/* ---- Pointers that cross to or from the host */
-
-static bool is_host_memory(const Shader *s, const Object *object)
-{
-    return (object->kind == OBJECT_BUFFER || object->kind == OBJECT_BLOCK) &&
-           object->resource != &s->interface->variables;
-}
-
-/* Without device addresses this only serves to refuse what could not work. */
-static bool may_come_from_host(const Shader *s, const Transfer *transfer)
-{
-    const Node *address = &s->nodes.at[transfer->address];
-
-    if (transfer->is_store || !(kinds_in_reach(s, transfer->type) >> OBJECT_BUFFER & 1))
-        return false;
-    for (uint32_t i = 0; i < address->target_count; i++) {
-        const Object *object = target_of(s, address, i);
-        if (is_host_memory(s, object) && !(object->usage.flags & POINTER_WRITTEN))
-            return true;
-    }
-    /* It may have been copied as an integer, which the graph does not follow. */
-    if (s->kernel->pointer_spaces >> SPACE_PRIVATE & 1 ||
-        ((s->target->device_addresses || s->kernel->pointer_spaces) &&
-         storage_of(s->pool, transfer->type) != SpvStorageClassFunction))
-        return true;
-    return !transfer->address && !s->nodes.at[transfer->value].target_count;
-}
-
-static bool reaches_variables(const Shader *s, const Node *node)
-{
-    for (uint32_t i = 0; i < node->target_count; i++)
-        if (target_of(s, node, i)->resource == &s->interface->variables)
-            return true;
-    return false;
-}
-
-/* A tag means nothing to another kernel, nor to this one with other arguments. */
-static void check_lifetime(Shader *s, const Transfer *store)
-{
-    const Node *value = &s->nodes.at[store->value];
-
-    if (!reaches_variables(s, &s->nodes.at[store->address]))
-        return;
-    s->line = store->line;
-    for (uint32_t i = 0; i < value->target_count; i++) {
-        const Object *object = target_of(s, value, i);
-        if (is_host_memory(s, object))
-            fail(here(s), "a program-scope variable keeps a pointer to an argument, whose binding "
-                          "ends with the kernel; compile with --device-addresses");
-        if (object->kind == OBJECT_CONSTANT && s->interface->kernels.count > 1)
-            fail(here(s),
-                 "a program-scope variable keeps a pointer to the constant '%s', which other "
-                 "kernels cannot follow; make it a variable",
-                 object->name);
-    }
-}
-
 static void begin_tracing(Shader *s)
 {
     Tracer *t = s->tracer = s->tracer ? s->tracer : NEW(s->arena, Tracer, 1);
@@ -652,24 +488,5 @@ void trace_pointers(Shader *s, Function *const *callees_first, uint32_t count)
     s->line = NULL;
     bind_parameters(s);
     trace_initialisers(s);
-
-    Tracer *t = s->tracer;
-    t->set_words = (t->resources.count + 31) / 32;
-    RESERVE(s->arena, &t->sets, (size_t)t->set_words * s->nodes.count);
-    memset(t->sets.at, 0, sizeof(Word) * t->set_words * s->nodes.count);
-    for (uint32_t i = 1; i < s->objects.count; i++)
-        add_target(s, s->objects.at[i].node, i);
-    propagate(s);
-
-    FOR_EACH (transfer, &t->transfers)
-        if (may_come_from_host(s, transfer))
-            add_target(s, transfer->value, DEVICE_MEMORY);
-    if (t->queue.count)
-        propagate(s);
-    FOR_EACH (transfer, &t->transfers)
-        if (transfer->is_store)
-            check_lifetime(s, transfer);
-    for (uint32_t i = 0; i < s->objects.count; i++)
-        s->objects.at[i].pack = pack_of(s, i);
-    s->line = NULL;
+    solve_graph(s);
 }
