@@ -17,7 +17,7 @@ from generator.types import (
     total_bits,
     width,
 )
-from generator.values import below, condition, index_type, operand
+from generator.values import below, condition, fresh, index_type, operand
 
 
 def lane_index(b: Builder, of: Vector) -> Value:
@@ -39,8 +39,8 @@ def freeze(b: Builder) -> Value:
 
 @statement(5)
 def reinterpret(b: Builder) -> Value:
-    value = operand(b, choose.number_type(b))
-    bits = total_bits(value.type)
+    of = choose.number_type(b)
+    bits = total_bits(of)
     elements: list[Scalar] = [choose.number_scalar(b) for _ in range(6)]
     elements += [I1] * b.has("odd-integers")
     shapes: list[Type] = [Int(bits), *(each for each in elements if each.bits == bits)]
@@ -51,6 +51,8 @@ def reinterpret(b: Builder) -> Value:
             if bits % e.bits == 0 and bits <= 64 * e.bits
         ]
     to = b.random.choice(shapes)
+    # LLVM folds a constant wrongly if neither lane's width divides the other's.
+    value = fresh(b, of) if width(to) % width(of) and width(of) % width(to) else operand(b, of)
     result = b.cast("bitcast", value, to)
     if to == value.type or {width(to), width(value.type)} <= {8, 16, 32, 64}:
         return result
