@@ -163,6 +163,11 @@ static void classify_handle(Isel *s, Type *type)
 {
     const char *name = LLVMGetTargetExtTypeName(type->llvm);
 
+    /* On Vulkan a copy is done when it returns, so its event is only a number. */
+    if (s->vulkan && strcmp(name, "spirv.Event") == 0) {
+        classify_integer(s, type, 8 * (uint32_t)type->size);
+        return;
+    }
     type->kind = HANDLE;
     type->bits = 8 * (uint32_t)type->size;
     if (starts_with(name, "spirv."))

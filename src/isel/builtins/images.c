@@ -5,7 +5,7 @@
 typedef struct Image {
     Id id, type;
     SpvDim dim;
-    bool is_depth, is_arrayed, is_multisampled;
+    bool is_depth, is_arrayed, is_multisampled, is_writable;
     uint32_t dimensions;
 } Image;
 
@@ -26,8 +26,47 @@ static Image image_of(Isel *s, const Op *op)
     image.is_depth = type[4] == 1;
     image.is_arrayed = type[5];
     image.is_multisampled = type[6];
+    image.is_writable = length_of(type) > 9 && type[9] != SpvAccessQualifierReadOnly;
     image.dimensions = image.dim == SpvDim3D ? 3 : image.dim == SpvDim2D ? 2 : 1;
     return image;
+}
+
+/* Vulkan has a texel's kind in the image's type, and four 32-bit lanes in every texel. */
+static Id vulkan_texel_type(Isel *s, const Op *op, unsigned lanes)
+{
+    char kind = *op->callee->suffix;
+    Id scalar = kind == 'i'   ? INTERN(s->pool, SpvOpTypeInt, SELF, 32, 1)
+                : kind == 'u' ? s->i32->id
+                              : float_type(s, 32)->id;
+    return vector_type_id(s->pool, scalar, lanes);
+}
+
+/* The image as the target's instructions take it. */
+static Image view_of(Isel *s, const Op *op)
+{
+    Image image = image_of(s, op);
+
+    if (!s->vulkan)
+        return image;
+    image.type = INTERN(s->pool, SpvOpTypeImage, SELF, vulkan_texel_type(s, op, 1), image.dim,
+                        image.is_depth, image.is_arrayed, image.is_multisampled,
+                        image.is_writable ? 2 : 1, SpvImageFormatUnknown);
+    image.id = EMIT(s->b, SpvOpBitcast, image.type, image.id);
+    if (image.is_writable && image.dimensions == 1)
+        need_capability(s->b,
+                        image.dim == SpvDim1D ? SpvCapabilityImage1D : SpvCapabilityImageBuffer);
+    return image;
+}
+
+/* The number of layers comes last. */
+static Value size_of(Isel *s, const Image *image)
+{
+    uint32_t count = image->dimensions + image->is_arrayed;
+    const Type *type = count > 1 ? vector_of(s, s->i32, count) : s->i32;
+
+    if (image->dim == SpvDimBuffer || image->is_multisampled || (s->vulkan && image->is_writable))
+        return legal(type, EMIT(s->b, SpvOpImageQuerySize, type->id, image->id));
+    return legal(type, EMIT(s->b, SpvOpImageQuerySizeLod, type->id, image->id, u32_id(s->pool, 0)));
 }
 
 /* An image instruction's operands, built up in order. */
@@ -48,7 +87,7 @@ static void add_optional(Operands *o, SpvImageOperandsMask bit, const Word *ids,
 /* Only this tells read_imagei from read_imageui. */
 static void add_signedness(Isel *s, const Op *op, Operands *o, const Type *texel)
 {
-    if (texel->kind == INTEGER && s->target->max_version >= 14)
+    if (texel->kind == INTEGER && !s->vulkan && s->target->max_version >= 14)
         add_optional(o,
                      *op->callee->suffix == 'u' ? SpvImageOperandsZeroExtendMask
                                                 : SpvImageOperandsSignExtendMask,
@@ -58,7 +97,9 @@ static void add_signedness(Isel *s, const Op *op, Operands *o, const Type *texel
 /* What follows the coordinate: a sample, a level of detail, or two gradients. */
 static void add_level(Isel *s, const Image *image, Operands *o, const Value *extra, uint32_t count)
 {
-    if (count && !image->is_multisampled)
+    if (count && s->vulkan && image->is_writable && !image->is_multisampled)
+        REFUSE(s, "a writable image has one level on Vulkan; pass each level as an image");
+    if (count && !s->vulkan && !image->is_multisampled)
         need_capability(s->b, SpvCapabilityImageMipmap);
     if (count == 1)
         add_optional(o,
@@ -77,33 +118,87 @@ static void check_access(Isel *s, const Op *op, const Image *image, Value coordi
         REFUSE(s, "the target has no image access with these types");
 }
 
+/* Vulkan samples at floats only, and arrays and volumes only at normalised ones. */
+static void adapt_sampling(Isel *s, const Image *image, Id *sampler, Value *coordinate)
+{
+    const Word *literal = definition_of(s->pool, is_local(*sampler) ? 0 : *sampler);
+    const Type *type = shaped_like(s, float_type(s, 32), coordinate->type);
+    bool is_whole = coordinate->type->kind == INTEGER;
+
+    if (is_whole)
+        *coordinate = convert(s, LLVMSIToFP, *coordinate, type);
+    if ((image->dim != SpvDim3D && !image->is_arrayed) ||
+        opcode_of(literal) != SpvOpConstantSampler || literal[4])
+        return;
+
+    Value size = size_of(s, image);
+    for (uint32_t i = 0; i < image->dimensions; i++) {
+        Value x = lane(s, *coordinate, i);
+        /* The middle of a texel, so that the division cannot move the coordinate to another. */
+        if (literal[5] == SpvSamplerFilterModeNearest)
+            x = FADD(CALL(floor, x), REAL(x, 0.5));
+        x = FDIV(x, convert(s, LLVMUIToFP, lane(s, size, i), x.type));
+        *coordinate = with_lane(s, *coordinate, i, x);
+    }
+    *sampler = INTERN(s->pool, SpvOpConstantSampler, literal[1], SELF, literal[3], 1, literal[5]);
+}
+
+static Value emit_read(Isel *s, const Op *op, SpvOp instruction, const Operands *o)
+{
+    /* Only OpenCL's OpImageRead gives a depth as a scalar. */
+    if (!s->vulkan && instruction == SpvOpImageRead)
+        return legal(op->type, emit_value(s->b, instruction, op->type->id, o->words, o->count));
+
+    bool widens = s->vulkan && op->type->kind == FLOAT;
+    const Type *texel = vector_of(s, widens ? float_type(s, 32) : op->type->scalar, 4);
+    Id stated = s->vulkan ? vulkan_texel_type(s, op, 4) : texel->id;
+    Value result = legal(texel, emit_value(s->b, instruction, stated, o->words, o->count));
+
+    if (stated != texel->id)
+        result.id = EMIT(s->b, SpvOpBitcast, texel->id, result.id);
+    return resize_float(s, op->type->is_vector ? result : lane(s, result, 0), op->type);
+}
+
 Value select_read_image(Isel *s, const Op *op)
 {
     if (involves_soft_floats(op))
         return through_float(s, select_read_image, op);
 
-    Image image = image_of(s, op);
+    Image image = view_of(s, op);
     bool is_sampled = op->count > 2 && is_handle_of(s, op->args[1], SpvOpTypeSampler);
-    const Value *coordinate = op->args + 1 + is_sampled;
+    Id sampler = op->args[1].id;
+    Value coordinate = op->args[1 + is_sampled];
     uint32_t extra = op->count - 2 - is_sampled;
-    Operands o = {{image.id, coordinate->id}, 2};
 
-    check_access(s, op, &image, *coordinate, op->type);
-    add_level(s, &image, &o, coordinate + 1, extra);
+    check_access(s, op, &image, coordinate, op->type);
+    if (is_sampled && s->vulkan)
+        adapt_sampling(s, &image, &sampler, &coordinate);
+
+    Operands o = {{image.id, coordinate.id}, 2};
+    add_level(s, &image, &o, op->args + 2 + is_sampled, extra);
     if (is_sampled && !extra)
         add_optional(&o, SpvImageOperandsLodMask, WORDS(zero(s, float_type(s, 32)).id));
     add_signedness(s, op, &o, op->type);
-    if (!is_sampled)
-        return legal(op->type, emit_value(s->b, SpvOpImageRead, op->type->id, o.words, o.count));
+    if (is_sampled) {
+        o.words[0] =
+            EMIT(s->b, SpvOpSampledImage, INTERN(s->pool, SpvOpTypeSampledImage, SELF, image.type),
+                 image.id, sampler);
+        return emit_read(s, op, SpvOpImageSampleExplicitLod, &o);
+    }
+    if (s->vulkan && image.is_writable)
+        need_capability(s->b, SpvCapabilityStorageImageReadWithoutFormat);
+    return emit_read(s, op, s->vulkan && !image.is_writable ? SpvOpImageFetch : SpvOpImageRead, &o);
+}
 
-    /* Sampling gives four lanes even from a depth image. */
-    const Type *texel = vector_of(s, op->type->scalar, 4);
-    o.words[0] =
-        EMIT(s->b, SpvOpSampledImage, INTERN(s->pool, SpvOpTypeSampledImage, SELF, image.type),
-             image.id, op->args[1].id);
-    Value result =
-        legal(texel, emit_value(s->b, SpvOpImageSampleExplicitLod, texel->id, o.words, o.count));
-    return op->type->is_vector ? result : lane(s, result, 0);
+static Id vulkan_texel(Isel *s, const Op *op, Value texel)
+{
+    Id stated = vulkan_texel_type(s, op, 4);
+
+    need_capability(s->b, SpvCapabilityStorageImageWriteWithoutFormat);
+    texel = splat(s, texel, vector_of(s, s->i32, 4));
+    if (texel.type->kind == FLOAT)
+        texel = resize_float(s, texel, vector_of(s, float_type(s, 32), 4));
+    return stated == texel.type->id ? texel.id : EMIT(s->b, SpvOpBitcast, stated, texel.id);
 }
 
 Value select_write_image(Isel *s, const Op *op)
@@ -111,11 +206,11 @@ Value select_write_image(Isel *s, const Op *op)
     if (involves_soft_floats(op))
         return through_float(s, select_write_image, op);
 
-    Image image = image_of(s, op);
+    Image image = view_of(s, op);
     Value texel = op->args[op->count - 1];
-    Operands o = {{image.id, op->args[1].id, texel.id}, 3};
 
     check_access(s, op, &image, op->args[1], texel.type);
+    Operands o = {{image.id, op->args[1].id, s->vulkan ? vulkan_texel(s, op, texel) : texel.id}, 3};
     add_level(s, &image, &o, op->args + 2, op->count - 3);
     add_signedness(s, op, &o, texel.type);
     emit_void(s->b, SpvOpImageWrite, o.words, o.count);
@@ -124,13 +219,9 @@ Value select_write_image(Isel *s, const Op *op)
 
 Value select_image_size(Isel *s, const Op *op)
 {
-    Image image = image_of(s, op);
-    uint32_t count = image.dimensions + image.is_arrayed;
-    const Type *type = count > 1 ? vector_of(s, s->i32, count) : s->i32;
-    Value size = legal(
-        type, image.dim == SpvDimBuffer || image.is_multisampled
-                  ? EMIT(s->b, SpvOpImageQuerySize, type->id, image.id)
-                  : EMIT(s->b, SpvOpImageQuerySizeLod, type->id, image.id, u32_id(s->pool, 0)));
+    Image image = view_of(s, op);
+    Value size = size_of(s, &image);
+    uint32_t count = size.type->lanes;
     Value *lanes = SCRATCH(s, Value, op->type->lanes);
 
     for (uint32_t i = 0; i < op->type->lanes; i++) {
@@ -144,10 +235,7 @@ Value select_image_size(Isel *s, const Op *op)
 /* OpenCL C numbers formats and orders as SPIR-V does, but from CLK_SNORM_INT8 and CLK_R. */
 Value select_image_query(Isel *s, const Op *op)
 {
-    if (!has_instruction(s, op))
-        return op->row->expand(s, op);
-
-    Value answer = legal(s->i32, EMIT(s->b, op->code, s->i32->id, image_of(s, op).id));
+    Value answer = legal(s->i32, EMIT(s->b, op->code, s->i32->id, view_of(s, op).id));
     int first = op->code == SpvOpImageQueryFormat  ? 0x10D0
                 : op->code == SpvOpImageQueryOrder ? 0x10B0
                                                    : 0;
@@ -160,8 +248,6 @@ Value select_literal_sampler(Isel *s, const Op *op)
 {
     uint64_t bits;
 
-    if (!has_instruction(s, op))
-        return op->row->expand(s, op);
     if (!is_constant(s, op->args[0], &bits) ||
         !find_enumerant(KIND_SamplerAddressingMode, bits >> 1 & 7))
         REFUSE(s, "a sampler's initialiser must be a valid constant");

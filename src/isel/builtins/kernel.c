@@ -1,7 +1,9 @@
 /* Builtins by which work-items find and wait for one another. */
 #include "isel/builtins/builtins.h"
 #include "isel/legalise/atomic.h"
+#include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
+#include "spirv/flat.h"
 
 Value load_built_in(Isel *s, SpvBuiltIn built_in, const Type *type)
 {
@@ -17,6 +19,33 @@ Value load_built_in(Isel *s, SpvBuiltIn built_in, const Type *type)
     return legal(type, EMIT(s->b, SpvOpLoad, type->id, intern_draft(pool, start)));
 }
 
+static Value provided(Isel *s, Provided what, const Type *type)
+{
+    return legal(type, EMIT(s->b, SpvOpProvided, type->id, what));
+}
+
+/* Vulkan has variables for only some of what OpenCL tells a work-item. */
+static Value work_item_value(Isel *s, SpvBuiltIn built_in, const Type *type)
+{
+    Value value;
+
+    if (!s->vulkan)
+        return load_built_in(s, built_in, type);
+    switch (built_in) {
+    case SpvBuiltInWorkDim: return provided(s, PROVIDED_WORK_DIMENSIONS, type);
+    case SpvBuiltInGlobalOffset: return provided(s, PROVIDED_GLOBAL_OFFSET, type);
+    case SpvBuiltInEnqueuedWorkgroupSize:
+    case SpvBuiltInWorkgroupSize: return provided(s, PROVIDED_WORKGROUP_SIZE, type);
+    case SpvBuiltInGlobalSize:
+        value = load_built_in(s, SpvBuiltInNumWorkgroups, type);
+        return MUL(value, provided(s, PROVIDED_WORKGROUP_SIZE, type));
+    case SpvBuiltInGlobalInvocationId:
+        value = load_built_in(s, built_in, type);
+        return ADD(value, provided(s, PROVIDED_GLOBAL_OFFSET, type));
+    default: return load_built_in(s, built_in, type);
+    }
+}
+
 /* Past the third dimension, a size is 1 and anything else is 0. */
 Value select_work_item(Isel *s, const Op *op)
 {
@@ -29,11 +58,11 @@ Value select_work_item(Isel *s, const Op *op)
     if (!has_instruction(s, op))
         return op->row->expand(s, op);
     if (!op->count)
-        return resize(s, load_built_in(s, op->code, *op->row->shape == 'z' ? word : s->i32),
+        return resize(s, work_item_value(s, op->code, *op->row->shape == 'z' ? word : s->i32),
                       op->type, ZEXT);
 
     Value dimension = op->args[0];
-    Value all = load_built_in(s, op->code, vector_of(s, word, 3));
+    Value all = work_item_value(s, op->code, vector_of(s, word, 3));
     Value beyond = integer(s, word, is_size);
     if (is_constant(s, dimension, &known))
         return resize(s, known < 3 ? lane(s, all, (uint32_t)known) : beyond, op->type, ZEXT);
@@ -141,6 +170,46 @@ Value select_async_copy(Isel *s, const Op *op)
     return legal(op->type,
                  EMIT(s->b, SpvOpGroupAsyncCopy, event_type_id(s), scope_id(s, SpvScopeWorkgroup),
                       to, from, count, stride, x[op->count - 1].id));
+}
+
+/* The work-items share the elements out and copy them at once. A stride is on the global side. */
+Value expand_async_copy(Isel *s, const Op *op)
+{
+    const Value *x = op->args;
+    const Type *element =
+        op->callee->mangled.count ? mangled_number(s, op->callee->mangled.parameters) : NULL;
+
+    if (!element)
+        return expand_none(s, op);
+    /* As bits; three lanes take the room of four, and OpenCL copies all of it. */
+    element = int_like(s, element->bits,
+                       element->lanes == 3 ? vector_of(s, element->scalar, 4) : element);
+
+    Access access = {(uint32_t)element->size};
+    Value count = resize(s, x[2], s->i32, ZEXT);
+    Value stride = op->count == 5 ? resize(s, x[3], s->i32, ZEXT) : INT(count, 1);
+    Value size = work_item_value(s, SpvBuiltInWorkgroupSize, vector_of(s, s->i32, 3));
+    Value step = lane(s, size, 0);
+    for (uint32_t i = 1; i < 3; i++)
+        step = MUL(step, lane(s, size, i));
+
+    Loop loop = begin_loop(s, VALUES(load_built_in(s, SpvBuiltInLocalInvocationIndex, s->i32)));
+    Value index = loop.state[0];
+    continue_while(s, &loop, ICMP(ULT, index, count));
+    Value strided = MUL(index, stride);
+    bool gathers = x[0].type->space == SPACE_LOCAL;
+    Value to = add_index(s, x[0], gathers ? index : strided, element->size, true);
+    Value from = add_index(s, x[1], gathers ? strided : index, element->size, true);
+    store(s, to, load(s, element, from, access), access);
+    end_loop(s, &loop, VALUES(ADD(index, step)));
+    return x[op->count - 1];
+}
+
+Value expand_wait_events(Isel *s, const Op *op)
+{
+    enum { LOCAL_AND_GLOBAL_FENCE = 3 };
+    return call_builtin(s, BUILTIN_barrier, op->type,
+                        VALUES(integer(s, s->i32, LOCAL_AND_GLOBAL_FENCE)));
 }
 
 Value select_wait_events(Isel *s, const Op *op)
