@@ -18,10 +18,9 @@ DEVICE_ONLY = re.compile(
 
 
 def run_tests(ir: str, kernels: Sequence[str], data: bytes) -> Iterator[bytes]:
-    # LLVM's x86 back end miscompiles some odd vectors: an extension of <11 x i1>, or a lane of
-    # <40 x i3> if it may narrow the load.
-    ir = DEVICE_ONLY.sub("", ir).replace("= load <", "= load volatile <")
-    bitcode = run("opt-22", "-mtriple=x86_64-linux-gnu", "-passes=scalarizer", stdin=ir.encode())
+    # LLVM's x86 back end miscompiles some odd vectors, such as an extension of <11 x i1>.
+    scalarize = ["opt-22", "-mtriple=x86_64-linux-gnu", "-passes=scalarizer"]
+    bitcode = run(*scalarize, stdin=DEVICE_ONLY.sub("", ir).encode())
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "host.so")
         clang = ["clang-22", "-w", "-O0", "-shared", "-fPIC", "-fuse-ld=lld", "-Wl,-Bsymbolic"]

@@ -39,7 +39,7 @@ class Experiment:
         text, kernels = module_text(programs), [f"test{program.seed}" for program in programs]
         ir = text.encode()
         if self.passes:
-            ir = run("opt-22", f"-passes={self.passes}", stdin=ir)
+            ir = run("opt-22", "-S", f"-passes={self.passes}", stdin=ir)
         if not self.devices:
             compile_module("-", *self.options, stdin=ir)
             return {}

@@ -6,6 +6,7 @@ from generator import choose
 from generator.builder import IN, OUT, Builder, Value, listed, statement
 from generator.control import give_result
 from generator.memory import slot_type
+from generator.reference import load_any
 from generator.types import CONSTANT, DOUBLE, I32, I64, PRIVATE, Array, Pointer, Type
 from generator.values import add_statements, below, condition, keep, memory_object, observe, operand
 
@@ -66,7 +67,7 @@ def call_through_memory(b: Builder) -> Value:
     """The callee changes its byval copy, which the caller must not see."""
     of, name = slot_type(b), b.program.symbol("copying")
     callee, (result, copy) = begin(b, [Pointer(PRIVATE)] * 2, None)
-    callee.store(callee.load(of, copy), result)
+    callee.store(load_any(callee, of, copy), result)
     callee.store(operand(callee, of), copy, flags="volatile ")
 
     def passed(first: Value, second: Value) -> list[str]:
@@ -76,8 +77,8 @@ def call_through_memory(b: Builder) -> Value:
     returned, original = b.alloca(of), b.alloca(of)
     b.store(operand(b, of), original)
     call(b, name, None, passed(returned, original))
-    keep(b, b.load(of, original))
-    return b.load(of, returned)
+    keep(b, load_any(b, of, original))
+    return load_any(b, of, returned)
 
 
 @statement(3, "calls indirect-calls", nests=True)

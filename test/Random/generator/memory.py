@@ -2,6 +2,7 @@
 
 from generator import choose
 from generator.builder import OUT, Builder, Value, integer, statement
+from generator.reference import load_any
 from generator.types import (
     GENERIC,
     GLOBAL,
@@ -72,12 +73,12 @@ def access_bytes(b: Builder) -> Value | None:
     place, align = address(b, stored_bytes(of))
     volatile = b.maybe("volatile", 0.1)
     if is_dense(of) and b.chance(0.5):
-        return b.load(of, place, align, volatile)
+        return load_any(b, of, place, align, volatile)
     b.store(operand(b, of), place, align, volatile)
     if is_dense(of):
         return None
     # The spare bits of the last byte are undefined, and have to be overwritten.
-    result = b.load(of, place, align)
+    result = load_any(b, of, place, align)
     b.store(integer(I8, 0x5A), b.offset(place, total_bits(of) // 8))
     return result
 
@@ -128,7 +129,7 @@ def through_variable(b: Builder) -> Value:
     if leaves(of) and b.chance(0.4):
         path, leaf = b.random.choice(leaves(of))
         element, of = b.gep(of, element, "i32 0", *(integer(I32, i) for i in path)), leaf
-    result = b.load(of, element)
+    result = load_any(b, of, element)
     if scoped:
         b.effect("lifetime.end", variable)
     return result

@@ -3,7 +3,18 @@
 from collections.abc import Callable
 
 from generator.builder import Builder, Value, integer
-from generator.types import Int, Type, Vector, lanes_of, scalar_of, total_bits, width
+from generator.types import (
+    Array,
+    Int,
+    Struct,
+    Type,
+    Vector,
+    lanes_of,
+    leaves,
+    scalar_of,
+    total_bits,
+    width,
+)
 
 
 def on_host(b: Builder, result: Value, compute: Callable[[], Value]) -> Value:
@@ -47,3 +58,27 @@ def bitcast_by_shifts(b: Builder, value: Value, to: Type) -> Value:
         b.cast("trunc", b.binary("lshr", bits, i * step), Int(step)) for i in range(lanes_of(to))
     )
     return from_lanes(b, to, [b.cast("bitcast", piece, scalar_of(to)) for piece in pieces])
+
+
+def has_packed_lanes(of: Type) -> bool:
+    return any(isinstance(leaf, Vector) and width(leaf) % 8 for _, leaf in leaves(of))
+
+
+def load_by_shifts(b: Builder, of: Type, address: Value) -> Value:
+    if isinstance(of, Vector) and has_packed_lanes(of):
+        return bitcast_by_shifts(b, b.load(Int(total_bits(of)), address), of)
+    if not isinstance(of, Array | Struct):
+        return b.load(of, address)
+    whole = Value(of, "zeroinitializer")
+    for index, member in enumerate(of.members):
+        part = load_by_shifts(b, member, b.gep(of, address, "i32 0", f"i32 {index}"))
+        whole = b.op(of, f"insertvalue {whole}, {part}, {index}")
+    return whole
+
+
+def load_any(b: Builder, of: Type, address: Value, align: int = 1, flags: str = "") -> Value:
+    """The host would load each lane of <8 x i3> from the first byte."""
+    result = b.load(of, address, align, flags)
+    if has_packed_lanes(of):
+        on_host(b, result, lambda: load_by_shifts(b, of, address))
+    return result

@@ -2,6 +2,7 @@
 
 from generator import choose
 from generator.builder import Builder, Value, integer, listed, statement
+from generator.reference import load_any
 from generator.types import (
     CONSTANT,
     GENERIC,
@@ -58,7 +59,7 @@ def table(b: Builder) -> Value:
         base = b.cast("addrspacecast", base, Pointer(GENERIC))
     if mutable:
         b.store(operand(b, of), b.gep(of, base, below(b, array.length)))
-    return b.load(of, b.gep(array, base, "i32 0", below(b, array.length)))
+    return load_any(b, of, b.gep(array, base, "i32 0", below(b, array.length)))
 
 
 @statement(2, "globals aggregates")
