@@ -70,6 +70,7 @@ struct Isel {
     Map global_index;          /* one more than the position */
     Words requested;           /* symbols that new code refers to */
     struct Startup *startup;
+    struct LocalMemory *local_memory;
     Map trapping;      /* functions that may trap; known in WHOLE_MODULE mode */
     Map first_targets; /* of indirect calls, by type; one more than the global's number */
     Map callee_index;

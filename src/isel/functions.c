@@ -3,6 +3,7 @@
 #include "isel/annotations.h"
 #include "isel/blocks.h"
 #include "isel/legalise/access.h"
+#include "isel/local_memory.h"
 #include "isel/mangling.h"
 #include "isel/memory_types.h"
 #include "isel/startup.h"
@@ -229,8 +230,10 @@ static void select_body(Isel *s, LLVMValueRef function)
         s->body.extra_arguments = parameter_id(count++);
     if (s->body.role == INNER && may_trap(s, function))
         s->body.trap_flag = parameter_id(count);
-    if (s->body.role == KERNEL)
+    if (s->body.role == KERNEL) {
         emit_startup(s);
+        fill_local_memory(s, function);
+    }
     select_blocks(s, function);
     if (s->body.forbids_contraction && !s->vulkan)
         EMIT_VOID(s->b, SpvOpExecutionMode, 0, SpvExecutionModeContractionOff);

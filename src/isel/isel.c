@@ -2,6 +2,7 @@
 
 #include "isel/annotations.h"
 #include "isel/functions.h"
+#include "isel/local_memory.h"
 #include "isel/startup.h"
 #include "isel/symbols.h"
 #include "isel/traps.h"
@@ -48,6 +49,7 @@ void isel_init(Isel *s, Arena *arena, const Target *target, LLVMModuleRef module
 
     number_globals(s);
     plan_startup(s);
+    plan_local_memory(s);
     if (mode & WHOLE_MODULE)
         find_trapping_functions(s);
 }

@@ -1,5 +1,6 @@
 #include "isel/symbols.h"
 
+#include "isel/local_memory.h"
 #include "isel/memory_types.h"
 #include "isel/select.h"
 #include "isel/startup.h"
@@ -164,6 +165,8 @@ Code select_variable(Isel *s, LLVMValueRef variable)
 
     if (is_written_at_startup && storage == SpvStorageClassUniformConstant)
         need_mode(s, CONSTANT_IS_GLOBAL);
+    if (s->vulkan && is_filled_by_kernels(s, variable))
+        value = NULL;
     begin_code(b);
     if (value && (!LLVMIsUndef(value) || storage == SpvStorageClassUniformConstant)) {
         b->in_initialiser = true;

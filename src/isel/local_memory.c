@@ -1,0 +1,102 @@
+#include "isel/local_memory.h"
+
+#include "isel/builtins/builtins.h"
+#include "isel/legalise/atomic.h"
+#include "isel/legalise/flow.h"
+#include "isel/legalise/shorthand.h"
+#include "isel/select.h"
+#include "isel/symbols.h"
+
+/* One variable that one kernel reaches. */
+typedef struct Filling {
+    LLVMValueRef variable;
+    uint32_t next; /* one more than the position of the kernel's next, or 0 */
+} Filling;
+
+typedef struct LocalMemory {
+    Vec(Filling) fillings;
+    Map first; /* by kernel, counted as `next` is */
+} LocalMemory;
+
+/* Vulkan can clear a variable by itself. */
+bool is_filled_by_kernels(const Isel *s, LLVMValueRef variable)
+{
+    LLVMValueRef value = LLVMGetInitializer(variable);
+
+    return value && LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SPACE_LOCAL &&
+           !LLVMIsUndef(value) && !(s->vulkan && LLVMIsNull(value));
+}
+
+static void find_kernels_that_reach(Isel *s, LLVMValueRef variable, Map *seen)
+{
+    LocalMemory *local = s->local_memory;
+    Vec(LLVMValueRef) reaching = {0};
+
+    map_clear(seen);
+    PUSH(&s->scratch, &reaching, variable);
+    for (uint32_t i = 0; i < reaching.count; i++) {
+        for (LLVMUseRef use = LLVMGetFirstUse(reaching.at[i]); use; use = LLVMGetNextUse(use)) {
+            LLVMValueRef user = LLVMGetUser(use);
+            if (LLVMIsAInstruction(user))
+                user = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+            if (map_get(seen, pointer_key(user)))
+                continue;
+            map_put(&s->scratch, seen, pointer_key(user), 1);
+            PUSH(&s->scratch, &reaching, user);
+            if (!LLVMIsAFunction(user) || !is_kernel(user))
+                continue;
+            PUSH(s->arena, &local->fillings, {variable, map_get(&local->first, pointer_key(user))});
+            map_put(s->arena, &local->first, pointer_key(user), local->fillings.count);
+        }
+    }
+}
+
+void plan_local_memory(Isel *s)
+{
+    Map seen = {0};
+
+    s->local_memory = NEW(s->arena, LocalMemory, 1);
+    for (LLVMValueRef v = LLVMGetLastGlobal(s->module); v; v = LLVMGetPreviousGlobal(v)) {
+        if (is_filled_by_kernels(s, v)) {
+            need_mode(s, WHOLE_MODULE);
+            find_kernels_that_reach(s, v, &seen);
+        }
+    }
+}
+
+static void fill_variable(Isel *s, LLVMValueRef variable)
+{
+    LLVMValueRef value = LLVMGetInitializer(variable);
+    Value place = constant_of(s, variable);
+    Access access = {LLVMPreferredAlignmentOfGlobal(s->layout, variable)};
+
+    if (LLVMIsNull(value))
+        fill_memory(s, place, zero(s, int_type(s, 8)),
+                    integer(s, s->size_type, (int64_t)type_of_value(s, value)->size), access);
+    else
+        store(s, place, constant_of(s, value), access);
+}
+
+void fill_local_memory(Isel *s, LLVMValueRef kernel)
+{
+    const LocalMemory *local = s->local_memory;
+    uint32_t next = map_get(&local->first, pointer_key(kernel));
+    if (!next)
+        return;
+
+    const Type *word = s->vulkan ? s->i32 : s->size_type;
+    Value id = load_built_in(s, SpvBuiltInLocalInvocationId, vector_of(s, word, 3));
+    Value any = zero(s, word);
+    for (uint32_t i = 0; i < 3; i++)
+        any = OR(any, lane(s, id, i));
+
+    If first_in_group = begin_if(s, ICMP(EQ, any, INT(any, 0)));
+    for (; next; next = local->fillings.at[next - 1].next)
+        fill_variable(s, local->fillings.at[next - 1].variable);
+    end_if(s, first_in_group, nothing(s), nothing(s));
+
+    Id group = scope_id(s, SpvScopeWorkgroup);
+    EMIT_VOID(s->b, SpvOpControlBarrier, group, group,
+              semantics_id(s, SpvMemorySemanticsSequentiallyConsistentMask,
+                           SpvMemorySemanticsWorkgroupMemoryMask));
+}
