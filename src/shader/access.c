@@ -211,14 +211,6 @@ static bool is_shared(const Object *object)
     return has_views(object) || object->storage == SpvStorageClassWorkgroup;
 }
 
-static noreturn void refuse_mixed_atomics(Shader *s, const Object *object)
-{
-    fail(here(s),
-         "the work-group memory '%s' needs atomic operations of two types, and in Vulkan it has "
-         "only one; use a separate array for each",
-         object->name);
-}
-
 /* Another invocation may own the rest of the container. */
 static void replace_bits_atomically(Shader *s, Place place, Id container, Id kept, Id bits)
 {
@@ -226,8 +218,8 @@ static void replace_bits_atomically(Shader *s, Place place, Id container, Id kep
     Id scope = u32_id(s->pool, has_views(place.object) ? SpvScopeDevice : SpvScopeWorkgroup);
     Id relaxed = u32_id(s->pool, SpvMemorySemanticsMaskNone);
 
-    if (is_float(s, container))
-        refuse_mixed_atomics(s, place.object);
+    if (container != s->u32)
+        need_capability(s->b, SpvCapabilityInt64Atomics);
     EMIT(s->b, SpvOpAtomicAnd, container, pointer, scope, relaxed, kept);
     EMIT(s->b, SpvOpAtomicOr, container, pointer, scope, relaxed, bits);
 }
@@ -420,11 +412,13 @@ static Id updated_value(Shader *s, const Word *inst, Id old)
         {SpvOpAtomicFMinEXT, 0, GLSLstd450NMin},
         {SpvOpAtomicFMaxEXT, 0, GLSLstd450NMax},
     };
-    Id type = inst[1];
+    Id type = type_of_id(s->b, old);
     Id operand = length_of(inst) > 6 ? inst[6] : constant_id(s->pool, type, 1);
 
-    if (opcode_of(inst) == SpvOpAtomicExchange)
-        return operand;
+    if (opcode_of(inst) == SpvOpAtomicLoad)
+        return old;
+    if (opcode_of(inst) == SpvOpAtomicStore || opcode_of(inst) == SpvOpAtomicExchange)
+        return inst[length_of(inst) - 1];
     for (size_t i = 0; i < LENGTH(rows); i++)
         if (rows[i].atomic == opcode_of(inst))
             return rows[i].op
@@ -437,11 +431,44 @@ static Id updated_value(Shader *s, const Word *inst, Id old)
 /* Vulkan has no atomics on memory that only one invocation sees, and needs none. */
 static Id unshared_atomic(Shader *s, Place place, const Word *inst, const Access *access)
 {
-    Id old = access->flags & READ ? load_from(s, place, access->type) : 0;
+    Id old = load_from(s, place, access->type);
 
     if (access->flags & WRITTEN)
-        store_to(s, place, access->type, old ? updated_value(s, inst, old) : access->value);
+        store_to(s, place, access->type, updated_value(s, inst, old));
     return old;
+}
+
+/* Work-group memory has one type, so an atomic of another swaps the whole unit until it succeeds.
+ */
+static Id atomic_within_unit(Shader *s, Place place, const Word *inst, const Access *access)
+{
+    Builder *b = s->b;
+    const Word *ordering = inst + (opcode_of(inst) == SpvOpAtomicStore ? 2 : 4);
+    Id unit = place.object->unit;
+    Id integer = integer_like(s, access->type);
+    Id relaxed = u32_id(s->pool, SpvMemorySemanticsMaskNone);
+    Id pointer = element_pointer(s, place, unit);
+    Id bit = first_bit_of(s, place, unit);
+    Id first = EMIT(b, SpvOpAtomicLoad, unit, pointer, ordering[0], relaxed);
+    Id before = b->block;
+    Id loop = new_label(b);
+    Id done = new_label(b);
+
+    jump(b, loop, loop);
+    Phi guess = emit_phi(b, unit, 2);
+    Id old = resize(s, integer, shift_to_piece(s, SpvOpShiftRightLogical, guess.id, bit));
+    Id result = cast(s, access->type, old);
+    Id change =
+        EMIT(b, SpvOpBitwiseXor, integer, old, cast(s, integer, updated_value(s, inst, result)));
+    change = shift_to_piece(s, SpvOpShiftLeftLogical, resize(s, unit, change), bit);
+    Id seen = EMIT(b, SpvOpAtomicCompareExchange, unit, pointer, ordering[0], ordering[1], relaxed,
+                   EMIT(b, SpvOpBitwiseXor, unit, guess.id, change), guess.id);
+    add_incoming(b, &guess, first, before);
+    add_incoming(b, &guess, seen, loop);
+    branch(b, EMIT(b, SpvOpIEqual, s->boolean, seen, guess.id), done, loop, done);
+    if (unit != s->u32)
+        need_capability(b, SpvCapabilityInt64Atomics);
+    return result;
 }
 
 Id atomic_on(Shader *s, Place place, const Word *inst, const Access *access)
@@ -452,7 +479,7 @@ Id atomic_on(Shader *s, Place place, const Word *inst, const Access *access)
     if (!is_shared(place.object))
         return unshared_atomic(s, place, inst, access);
     if (!has_views(place.object) && place.object->unit != access->type)
-        refuse_mixed_atomics(s, place.object);
+        return atomic_within_unit(s, place, inst, access);
 
     memcpy(copy, inst, length_of(inst) * sizeof(Word));
     copy[has_result ? 3 : 1] = element_pointer(s, place, access->type);

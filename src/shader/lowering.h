@@ -78,8 +78,7 @@ typedef enum ObjectKind {
 /* Each of these is 0 before the first access, and MIXED once two accesses disagree. */
 #define MIXED UINT32_MAX
 typedef struct Usage {
-    Id type, lane; /* of whole aligned accesses */
-    Id atomic;
+    Id type, lane;     /* of whole aligned accesses */
     uint32_t function; /* its number */
     uint32_t flags;
 } Usage;
@@ -89,7 +88,8 @@ enum {
     VOLATILE = 4,
     POINTER_WRITTEN = 8,
     COPIED_INTO = 16,
-    FORMAT_QUERIED = 32
+    FORMAT_QUERIED = 32,
+    WIDE_ATOMIC = 64
 };
 
 typedef struct Object {

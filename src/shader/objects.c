@@ -86,7 +86,8 @@ static Id choose_unit(const Shader *s, const Object *object)
         return usage->type;
     if (is_known(usage->lane))
         return usage->lane;
-    return is_known(usage->atomic) && object->kind != OBJECT_PRIVATE ? usage->atomic : s->u32;
+    bool is_shared = object->kind != OBJECT_PRIVATE && object->kind != OBJECT_CONSTANT;
+    return int_type_id(s->pool, is_shared && usage->flags & WIDE_ATOMIC ? 64 : 32);
 }
 
 static uint32_t place_members(Shader *s, Object *pack)

@@ -95,7 +95,6 @@ static uint32_t merge_id(uint32_t known, uint32_t more)
 void merge_usage(Usage *usage, const Usage *more)
 {
     *usage = (Usage){merge_id(usage->type, more->type), merge_id(usage->lane, more->lane),
-                     merge_id(usage->atomic, more->atomic),
                      merge_id(usage->function, more->function), usage->flags | more->flags};
 }
 
@@ -216,11 +215,12 @@ static uint32_t receive_pointer(Shader *s, uint32_t address, Id type)
 
 static Usage usage_of(const Shader *s, const Access *access)
 {
-    Usage usage = {MIXED, MIXED, access->is_atomic ? access->type : 0, s->function->number,
-                   access->flags};
+    Usage usage = {MIXED, MIXED, s->function->number, access->flags};
     Id type = access->type;
     Id lane = lane_type_of(s, type);
 
+    if (access->is_atomic && access->alignment == 8)
+        usage.flags |= WIDE_ATOMIC;
     if (access->value && opcode_of(flat_definition(s, access->value)) == SpvOpLoad)
         usage.flags |= COPIED_INTO;
     if (s->types[access->type].holds_pointer) {

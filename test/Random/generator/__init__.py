@@ -35,7 +35,7 @@ FEATURE_NAMES = """odd-integers wide-integers vectors odd-vectors aggregates flo
     pointers-in-buffers integer-pointers globals mutable-globals pointer-initializers atomics
     atomics-64 control-flow irreducible calls indirect-calls varargs"""
 FEATURES = frozenset(FEATURE_NAMES.split())
-NOT_IN_VULKAN = {"mutable-globals", "special-floats", "pointers-in-buffers", "integer-pointers"}
+NOT_IN_VULKAN = {"special-floats"}
 
 STATEMENTS_PER_KERNEL = 8
 VECTOR_LAYOUT = "v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
