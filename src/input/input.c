@@ -170,6 +170,9 @@ void read_body(Input *input, LLVMValueRef function)
 {
     if (!input->body_reader || LLVMIsDeclaration(function))
         return;
+    /* Only a kernel's parameters keep their names, and naming values is slow. */
+    LLVMContextSetDiscardValueNames(input->context,
+                                    LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv);
     reading = true;
     LLVMRunFunctionPassManager(input->body_reader, function);
     drop_alias_metadata(input, function);

@@ -176,7 +176,7 @@ Code select_variable(Isel *s, LLVMValueRef variable)
     append_variable(s, &b->code, storage, stored_type_of(s, variable), initialiser);
     emit_name_and_linkage(s, variable);
     if (LLVMIsGlobalConstant(variable) && !is_written_at_startup &&
-        !LLVMIsExternallyInitialized(variable))
+        !is_filled_by_kernels(s, variable) && !LLVMIsExternallyInitialized(variable))
         DECORATE(b, SELF, SpvDecorationConstant);
 
     uint32_t alignment = LLVMGetAlignment(variable);

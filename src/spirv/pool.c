@@ -1,25 +1,35 @@
 #include "spirv/pool.h"
 
+typedef struct PoolSlot {
+    uint32_t hash;
+    Id id;
+} PoolSlot;
+
 void pool_init(Pool *pool, Arena *arena, uint32_t index)
 {
     static const Word nothing[4] = {1U << SpvWordCountShift | SpvOpNop};
 
     *pool = (Pool){.arena = arena, .index = index, .table_size = 256};
-    pool->table = NEW(arena, Id, pool->table_size);
+    pool->table = NEW(arena, PoolSlot, pool->table_size);
     RESERVE(arena, &pool->entries, 64);
     PUSH(arena, &pool->entries, {.words = nothing});
 }
 
 static void grow_table(Pool *pool)
 {
-    pool->table_size *= 4;
-    pool->table = NEW(pool->arena, Id, pool->table_size);
-    for (Id id = 1; id < pool->entries.count; id++) {
-        uint32_t slot = pool->entries.at[id].hash;
-        while (pool->table[slot &= pool->table_size - 1])
+    PoolSlot *old = pool->table;
+    uint32_t old_size = pool->table_size;
+
+    pool->table_size *= 2;
+    pool->table = NEW(pool->arena, PoolSlot, pool->table_size);
+    for (uint32_t i = 0; i < old_size; i++) {
+        uint32_t slot = old[i].hash;
+        while (old[i].id && pool->table[slot &= pool->table_size - 1].id)
             slot++;
-        pool->table[slot] = id;
+        if (old[i].id)
+            pool->table[slot] = old[i];
     }
+    arena_release(pool->arena, old, old_size * sizeof *old);
 }
 
 Id intern_words(Pool *pool, const Word *words, uint32_t count)
@@ -30,18 +40,18 @@ Id intern_words(Pool *pool, const Word *words, uint32_t count)
 
     uint32_t hash = (uint32_t)(mixed >> 32);
     uint32_t slot = hash;
-    for (Id id; (id = pool->table[slot &= pool->table_size - 1]); slot++) {
+    for (Id id; (id = pool->table[slot &= pool->table_size - 1].id); slot++) {
         const Entry *entry = &pool->entries.at[id];
-        if (entry->hash == hash && entry->count == count &&
+        if (pool->table[slot].hash == hash && entry->count == count &&
             memcmp(entry->words, words, count * sizeof *words) == 0)
             return id;
     }
 
-    Id id = pool->table[slot] = pool->entries.count;
+    Id id = pool->entries.count;
+    pool->table[slot] = (PoolSlot){hash, id};
     PUSH(pool->arena, &pool->entries,
          {.words = arena_copy(pool->arena, words, count * sizeof *words),
           .count = count,
-          .hash = hash,
           .type = words[1] == SELF ? 0 : words[1]});
     if (id >= pool->table_size / 2)
         grow_table(pool);

@@ -29,14 +29,14 @@ typedef struct Code {
 typedef struct Entry {
     const Word *words;
     const Code *body; /* of an OpHelper */
-    uint32_t count, hash;
+    uint32_t count;
     Id type; /* the result type, or 0 */
 } Entry;
 
 typedef struct Pool {
     Arena *arena;
     Vec(Entry) entries;
-    Id *table;
+    struct PoolSlot *table;
     uint32_t table_size;
     Words draft;
     uint32_t index; /* among the program's pools */
