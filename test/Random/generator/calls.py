@@ -6,8 +6,8 @@ from generator import choose
 from generator.builder import IN, OUT, Builder, Value, listed, statement
 from generator.control import give_result
 from generator.memory import slot_type
-from generator.reference import load_any
-from generator.types import CONSTANT, DOUBLE, I32, I64, PRIVATE, Array, Pointer, Type
+from generator.reference import has_packed_lanes, load_any
+from generator.types import CONSTANT, DOUBLE, I32, I64, PRIVATE, Array, Pointer, Type, Vector
 from generator.values import add_statements, below, condition, keep, memory_object, observe, operand
 
 
@@ -50,7 +50,10 @@ def call(b: Builder, name: str, returns: Type | None, arguments: Sequence[object
 
 def signature(b: Builder) -> tuple[list[Type], Type | None]:
     parameters = [choose.any_type(b) for _ in range(b.random.randrange(3))]
-    return parameters, b.random.choice([*parameters, choose.any_type(b)]) if b.chance(0.8) else None
+    returns = b.random.choice([*parameters, choose.any_type(b)])
+    # The host returns a long value through memory, from where it cannot load packed lanes.
+    too_long = has_packed_lanes(returns) and (not isinstance(returns, Vector) or returns.lanes > 4)
+    return parameters, None if too_long or b.chance(0.2) else returns
 
 
 @statement(5, "calls", nests=True)

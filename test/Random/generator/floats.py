@@ -10,6 +10,7 @@ from generator.types import (
     FLOAT,
     I1,
     I8,
+    I16,
     I32,
     I64,
     Int,
@@ -62,7 +63,14 @@ def change_sign(b: Builder) -> Value:
             return b.op(x.type, f"fneg {x}")
         case "fabs":
             return b.intrinsic(x.type, "fabs", x)
-    return b.intrinsic(x.type, "copysign", x, y)
+
+    def by_masks() -> Value:
+        size, sign = (b.convert("bitcast", each, I16) for each in (x, y))
+        bits = b.binary("or", b.binary("and", size, 0x7FFF), b.binary("and", sign, 0x8000))
+        return b.cast("bitcast", bits, x.type)
+
+    result = b.intrinsic(x.type, "copysign", x, y)
+    return on_host(b, result, by_masks) if float_of(x.type) == BFLOAT else result
 
 
 @statement(3, "floats")
