@@ -49,12 +49,40 @@ static Dialect dialect_named(Request *request, const char *name)
     fail(&request->failure, "--spirv-target-env is CL1.2, CL2.0 or SPV-IR, not '%s'", name);
 }
 
+/* As for llvm-spirv, every extension may be read unless the options forbid it. */
+static void check_permissions(Request *request, Loaded *m)
+{
+    const SpvllcOptions *given = request->options;
+    SpvllcOptions options = {
+        .max_version = given->max_version ? given->max_version : "1.6",
+        .extensions =
+            arena_format(&request->arena, "all,%s", given->extensions ? given->extensions : "all")};
+    Target target;
+
+    if (!given->max_version && !given->extensions)
+        return;
+    target_init(&target, &options, "spirv64", &request->failure);
+    if (version_of(m->module) > target.max_version)
+        reject(m, "the module is SPIR-V 1.%d, and --spirv-max-version is %s",
+               version_of(m->module) % 10, options.max_version);
+    FOR_EACH_LOADED (inst, m) {
+        if (inst == m->memory_model)
+            break;
+        const char *name = string_at(inst + 1);
+        Extension extension = opcode_of(inst) == SpvOpExtension ? find_extension(name, strlen(name))
+                                                                : EXTENSION_COUNT;
+        if (extension != EXTENSION_COUNT && !target.allowed[extension])
+            reject(m, "the module uses %s, which --spirv-ext forbids", name);
+    }
+}
+
 static void lift(Request *request, void *state)
 {
     const SpvllcOptions *options = request->options;
     Reading *r = state;
     Lifter *l = load_input(request, r);
 
+    check_permissions(request, l->m);
     l->dialect = dialect_named(request, options->builtin_form);
     l->handles_as_pointers = options->handles_as_pointers;
     lift_module(l, request->input->name ? request->input->name : "", options->spec_constants);

@@ -29,6 +29,8 @@ config.environment["ASAN_OPTIONS"] = config.environment["UBSAN_OPTIONS"] = "abor
 
 if "SPVLLC_SANITIZE:STRING=\n" not in (build / "CMakeCache.txt").read_text():
     config.available_features.add("sanitizer")
+if (build / "bin/spvllc-fuzz").exists():
+    config.available_features.add("fuzzer")
 
 python = shlex.quote(sys.executable)
 config.substitutions += [

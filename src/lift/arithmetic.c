@@ -389,8 +389,8 @@ LLVMValueRef lift_arithmetic(Lifter *l, const Word *inst, const Type *type)
     SpvOp op = opcode_of(inst);
     const Operation *row = &rows[op < LENGTH(l->arithmetic_rows) ? l->arithmetic_rows[op] : 0];
 
-    if (row->form != NO_ROW && type->op == SpvOpTypeCooperativeMatrixKHR)
-        return call_friendly(l, inst, type);
+    if (is_tile(type) && op != SpvOpSelect)
+        return NULL;
     switch (row->form) {
     case BINARY_ROW: return lift_binary(l, inst, type, row->code);
     case CAST_ROW: return lift_cast(l, inst, type, row->code);

@@ -85,6 +85,7 @@ static LLVMValueRef lift_bit_count(Lifter *l, const Use *use)
     LLVMTypeRef type = LLVMTypeOf(value_like(l, use->operands[0], INTEGERS, 0));
     Use alike = *use;
 
+    alike.row = row_of_opencl(OpenCLstd_Popcount);
     alike.type = value_type(l, use->operands[0]);
     require_kind(l, use->type->llvm, INTEGERS, "the result");
     return fit_integer(l, call_by_shape(l, &alike, type),

@@ -1,5 +1,5 @@
 /* Making vectors, arrays and structures, and taking them apart. */
-#include "lift/calls.h"
+#include "lift/lifter.h"
 
 static LLVMValueRef construct_vector(Lifter *l, const Words *ids, const Type *type)
 {
@@ -27,7 +27,7 @@ static LLVMValueRef construct(Lifter *l, const Word *inst, const Type *type)
     Words ids = continued_operands(l, inst, 3, SpvOpCompositeConstructContinuedINTEL);
 
     if (!type->element && type->op != SpvOpTypeStruct)
-        return call_friendly(l, inst, type);
+        REJECT(l, "the result type must be a vector, matrix, array or structure");
     if (type->op == SpvOpTypeVector && !replicated)
         return construct_vector(l, &ids, type);
     if (!replicated && ids.count != type->count)
@@ -117,10 +117,13 @@ LLVMValueRef lift_composite(Lifter *l, const Word *inst, const Type *type)
 {
     LLVMValueRef vector;
 
+    if (is_tile(type) && opcode_of(inst) != SpvOpCopyObject &&
+        opcode_of(inst) != SpvOpCompositeExtract)
+        return NULL;
     switch (opcode_of(inst)) {
     case SpvOpCompositeConstruct:
     case SpvOpCompositeConstructReplicateEXT: return construct(l, inst, type);
-    case SpvOpCompositeExtract: return extract(l, inst);
+    case SpvOpCompositeExtract: return is_tile(value_type(l, inst[3])) ? NULL : extract(l, inst);
     case SpvOpCompositeInsert: return insert(l, inst, 5, type, typed_value(l, inst[4], type->llvm));
     case SpvOpVectorShuffle: return shuffle(l, inst);
     case SpvOpCopyLogical:

@@ -247,7 +247,8 @@ static LLVMValueRef lift_constant_operation(Lifter *l, const Word *inst, const T
     operation[2] = inst[2];
 
     LLVMValueRef value = lift_arithmetic(l, operation, type);
-    if (!value && inst[3] != SpvOpCompositeConstruct)
+    if (!value && inst[3] != SpvOpCompositeConstruct &&
+        inst[3] != SpvOpCompositeConstructReplicateEXT)
         value = lift_composite(l, operation, type);
     if (!value && decode_chain(operation, &chain))
         value = lift_memory(l, operation, type);

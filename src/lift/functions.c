@@ -7,21 +7,39 @@ static LLVMBasicBlockRef block_named(Lifter *l, Id id)
 {
     const Lifted *label = lifted(l, id);
 
-    if (opcode_of(defining(l->m, id)) != SpvOpLabel || label->owner != l->function)
+    if (opcode_of(defining(l->m, id)) != SpvOpLabel || label->block < l->entry)
         REJECT(l, "%%%u must be a block of this function", id);
     return LLVMValueAsBasicBlock(label->symbol);
 }
 
 /* ---- Branches */
 
+static void count_edge(Lifter *l, uint64_t key)
+{
+    map_put(l->arena, &l->edge_counts, key, map_get(&l->edge_counts, key) + 1);
+}
+
+static bool is_repeated(Lifter *l, const void *item)
+{
+    bool repeated = map_get(&l->seen, pointer_key(item));
+
+    map_put(l->arena, &l->seen, pointer_key(item), true);
+    return repeated;
+}
+
 static LLVMBasicBlockRef edge_to(Lifter *l, Id target)
 {
-    uint64_t key = pair_key(l->block, target);
+    LLVMBasicBlockRef block = block_named(l, target);
+    uint32_t to = lifted(l, target)->block;
 
-    map_put(l->arena, &l->edges, key, map_get(&l->edges, key) + 1);
+    if (to == l->entry)
+        REJECT(l, "nothing may branch to a function's first block");
+    count_edge(l, pair_key(l->block, to));
+    count_edge(l, pair_key(0, to));
+    PUSH(l->arena, &l->edges, (BlockPair){l->block - l->entry, to - l->entry});
     if (lifted(l, target)->node)
         l->loop_hints = lifted(l, target)->node;
-    return block_named(l, target);
+    return block;
 }
 
 static LLVMMetadataRef loop_hints(Lifter *l, const Word *control)
@@ -56,14 +74,20 @@ static LLVMValueRef lift_switch(Lifter *l, const Word *inst)
     LLVMValueRef branch =
         LLVMBuildSwitch(l->builder, selector, edge_to(l, inst[2]), (length_of(inst) - 3) / step);
 
-    for (uint32_t i = 3; i < length_of(inst); i += step)
-        LLVMAddCase(branch, number_from(l, type, inst + i), edge_to(l, inst[i + step - 1]));
+    map_clear(&l->seen);
+    for (uint32_t i = 3; i < length_of(inst); i += step) {
+        LLVMValueRef number = number_from(l, type, inst + i);
+        if (is_repeated(l, number))
+            REJECT(l, "two cases have the same value");
+        LLVMAddCase(branch, number, edge_to(l, inst[i + step - 1]));
+    }
     return branch;
 }
 
 static LLVMValueRef lift_terminator(Lifter *l, const Word *inst)
 {
     LLVMBuilderRef b = l->builder;
+    LLVMTypeRef result = type_named(l, defining(l->m, l->function)[1])->llvm;
 
     switch (opcode_of(inst)) {
     case SpvOpBranch: return LLVMBuildBr(b, edge_to(l, inst[1]));
@@ -72,10 +96,11 @@ static LLVMValueRef lift_terminator(Lifter *l, const Word *inst)
         return LLVMBuildCondBr(b, condition, edge_to(l, inst[2]), edge_to(l, inst[3]));
     }
     case SpvOpSwitch: return lift_switch(l, inst);
-    case SpvOpReturn: return LLVMBuildRetVoid(b);
-    case SpvOpReturnValue:
-        return LLVMBuildRet(
-            b, typed_value(l, inst[1], type_named(l, defining(l->m, l->function)[1])->llvm));
+    case SpvOpReturn:
+        if (result != l->void_type)
+            REJECT(l, "the function must return a value");
+        return LLVMBuildRetVoid(b);
+    case SpvOpReturnValue: return LLVMBuildRet(b, typed_value(l, inst[1], result));
     case SpvOpAbortKHR:
         call_intrinsic(l, "llvm.trap", NULL, 0, NULL, 0);
         return LLVMBuildUnreachable(b);
@@ -84,24 +109,38 @@ static LLVMValueRef lift_terminator(Lifter *l, const Word *inst)
     }
 }
 
+static LLVMValueRef begin_phi(Lifter *l, const Word *inst, const Type *type)
+{
+    LLVMValueRef before = LLVMGetLastInstruction(LLVMGetInsertBlock(l->builder));
+
+    if (l->block == l->entry || (before && !LLVMIsAPHINode(before)))
+        REJECT(l, "it must be at the start of a block, and not of the first");
+    PUSH(l->arena, &l->phis, (Phi){inst, l->block});
+    return LLVMBuildPhi(l->builder, sized_type(l, type)->llvm, "");
+}
+
 /* SPIR-V names each predecessor once, and LLVM once for each edge. */
 static void complete_phi(Lifter *l, const Phi *phi)
 {
     LLVMValueRef value = lifted(l, phi->inst[2])->value;
 
     l->m->current = phi->inst;
+    map_clear(&l->seen);
     for (uint32_t i = 3; i < length_of(phi->inst); i += 2) {
-        l->block = phi->inst[i + 1];
-        LLVMBasicBlockRef from = block_named(l, l->block);
-        uint32_t edges = map_get(&l->edges, pair_key(l->block, phi->block));
-        if (!edges)
-            REJECT(l, "%%%u does not branch to this block", l->block);
+        Id parent = phi->inst[i + 1];
+        LLVMBasicBlockRef from = block_named(l, parent);
+        l->block = lifted(l, parent)->block;
+        uint32_t edges = map_get(&l->edge_counts, pair_key(l->block, phi->block));
+        if (!edges || is_repeated(l, from))
+            REJECT(l, edges ? "%%%u is named twice" : "%%%u does not branch to this block", parent);
         spend(l, edges - 1);
         LLVMPositionBuilderBefore(l->builder, LLVMGetBasicBlockTerminator(from));
         LLVMValueRef incoming = typed_value(l, phi->inst[i], LLVMTypeOf(value));
         while (edges--)
             LLVMAddIncoming(value, &incoming, &from, 1);
     }
+    if (LLVMCountIncoming(value) != map_get(&l->edge_counts, pair_key(0, phi->block)))
+        REJECT(l, "it must have a value for each block that branches to this one");
 }
 
 /* ---- Calls */
@@ -132,6 +171,8 @@ static LLVMValueRef lift_call(Lifter *l, const Word *inst, const Type *type)
 
     if (count > MAX_PARAMETERS)
         REJECT(l, "a call may have at most %d arguments", MAX_PARAMETERS);
+    if (is_direct && find_note(l, inst[3], NOTE_ENTRY_POINT))
+        REJECT(l, "%%%u is an entry point, which nothing may call", inst[3]);
     if (is_direct && count != LLVMCountParams(callee))
         REJECT(l, "%%%u takes %u arguments, not %u", inst[3], LLVMCountParams(callee), count);
     for (unsigned i = 0; i < count; i++) {
@@ -187,9 +228,7 @@ static LLVMValueRef lift_operation(Lifter *l, const Word *inst, const Type *type
     case SpvOpPoisonKHR: return lift_constant(l, inst, type);
     case SpvOpFunctionCall:
     case SpvOpFunctionPointerCallINTEL: return lift_call(l, inst, type);
-    case SpvOpPhi:
-        PUSH(l->arena, &l->phis, (Phi){inst, l->block});
-        return LLVMBuildPhi(l->builder, sized_type(l, type)->llvm, "");
+    case SpvOpPhi: return begin_phi(l, inst, type);
     default: break;
     }
     for (size_t i = 0; !value && i < LENGTH(handlers); i++)
@@ -219,7 +258,7 @@ static void lift_in_block(Lifter *l, const Word *inst)
         l->block = 0;
         forget_line(l);
     } else if (opcode_of(inst) == SpvOpLoopMerge) {
-        lifted(l, l->block)->node = loop_hints(l, inst + 3);
+        lifted(l, l->label)->node = loop_hints(l, inst + 3);
     } else if (opcode_of(inst) == SpvOpLoopControlINTEL) {
         l->loop_hints = length_of(inst) == 2 && inst[1] < SpvLoopControlDependencyLengthMask
                             ? loop_hints(l, inst + 1)
@@ -237,26 +276,42 @@ static const Word *make_blocks(Lifter *l, const Word *inst, LLVMValueRef functio
     for (; opcode_of(inst) != SpvOpFunctionEnd; inst += length_of(inst)) {
         if (opcode_of(inst) != SpvOpLabel)
             continue;
-        lifted(l, inst[1])->owner = l->function;
+        lifted(l, inst[1])->block = l->next_entry++;
         lifted(l, inst[1])->symbol = LLVMBasicBlockAsValue(
             LLVMAppendBasicBlockInContext(l->context, function, debug_name(l, inst[1])));
     }
     return inst;
 }
 
+static void check_dominance(Lifter *l)
+{
+    const Domain *domains =
+        find_domains(l->arena, l->next_entry - l->entry, l->edges.at, l->edges.count);
+
+    FOR_EACH (use, &l->far_uses) {
+        l->m->current = use->inst;
+        if (!is_dominated(domains[use->block - l->entry],
+                          domains[lifted(l, use->value)->block - l->entry]))
+            REJECT(l, "the definition of %%%u does not dominate this use", use->value);
+    }
+}
+
 static void finish_function(Lifter *l)
 {
     FOR_EACH (phi, &l->phis)
         complete_phi(l, phi);
+    if (l->far_uses.count)
+        check_dominance(l);
     while (l->removable.count) {
         LLVMValueRef inst = l->removable.at[--l->removable.count];
         if (!LLVMGetFirstUse(inst))
             LLVMInstructionEraseFromParent(inst);
     }
     LLVMClearInsertionPosition(l->builder);
-    l->phis.count = 0;
-    map_clear(&l->edges);
-    l->function = l->block = 0;
+    l->phis.count = l->far_uses.count = l->edges.count = 0;
+    map_clear(&l->edge_counts);
+    l->entry = l->next_entry;
+    l->block = 0;
 }
 
 const Word *lift_function(Lifter *l, const Word *start, const Word *line)
@@ -266,11 +321,15 @@ const Word *lift_function(Lifter *l, const Word *start, const Word *line)
     unsigned count = 0;
 
     l->function = start[2];
+    l->block = l->entry;
     const Word *end = make_blocks(l, start, function);
     if (LLVMIsDeclaration(function) && LLVMGetLinkage(function) != LLVMExternalLinkage)
         REJECT(l, "a function with no blocks must be imported");
     for (const Word *inst = start; (inst = next_parameter(inst)); last_parameter = inst)
         define(l, inst[2], type_named(l, inst[1]), LLVMGetParam(function, count++));
+    /* A declaration's parameters belong to no block of a later function. */
+    l->next_entry += LLVMIsDeclaration(function);
+    l->block = 0;
     begin_function_lines(l, start, end, line);
 
     for (const Word *inst = last_parameter; (inst += length_of(inst)) < end;) {
@@ -280,8 +339,9 @@ const Word *lift_function(Lifter *l, const Word *start, const Word *line)
         } else if (l->block) {
             lift_in_block(l, inst);
         } else if (opcode_of(inst) == SpvOpLabel) {
-            l->block = inst[1];
-            LLVMPositionBuilderAtEnd(l->builder, block_named(l, l->block));
+            l->label = inst[1];
+            l->block = lifted(l, l->label)->block;
+            LLVMPositionBuilderAtEnd(l->builder, block_named(l, l->label));
         } else {
             REJECT(l, "it must be in a block");
         }

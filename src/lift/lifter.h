@@ -2,9 +2,10 @@
  *
  * LLVM's builder trusts its caller, and the loader checks only structure and memory. So every
  * operand is fetched through a function that checks its type, and every value has the LLVM type
- * of its SPIR-V type. LLVM's verifier finds what is left, such as a use that is not dominated. */
+ * of its SPIR-V type. Whatever LLVM's verifier would refuse is refused first, with its place. */
 #pragma once
 
+#include "lift/dominance.h"
 #include "lift/load.h"
 #include "target/target.h"
 
@@ -40,7 +41,7 @@ typedef struct Lifted {
     const Type *type;     /* a type's own, or the layout that a pointer's target has */
     LLVMMetadataRef node; /* a loop header's hints, or a file */
     uint32_t notes;       /* the last of its decorations and names */
-    Id owner;             /* the function that the value is in, or 0 */
+    uint32_t block;       /* the number of a block or of a value's block; 0 outside functions */
     uint32_t weight;      /* a constant's nodes, counting shared ones each time */
     bool is_shared;       /* a pointer into a coherent or volatile buffer */
 } Lifted;
@@ -55,10 +56,18 @@ enum { NOTE_NAME = 0x7FFFFFFE, NOTE_ENTRY_POINT, NO_MEMBER = 0x7FFFFFFF };
 
 typedef enum Dialect { OPENCL_1_2, OPENCL_2_0, FRIENDLY } Dialect;
 
+/* Blocks are numbered from 1 through the whole module. */
 typedef struct Phi {
     const Word *inst;
-    Id block;
+    uint32_t block;
 } Phi;
+
+/* Of a value in another block than its own. */
+typedef struct FarUse {
+    const Word *inst;
+    Id value;
+    uint32_t block;
+} FarUse;
 
 typedef struct Lifter {
     Loaded *m;
@@ -94,9 +103,13 @@ typedef struct Lifter {
     Id subprogram_file;
 
     /* The function in hand. */
-    Id function, block;
+    Id function, label;
+    uint32_t entry, block, next_entry; /* `block` is 0 between blocks */
     Vec(Phi) phis;
-    Map edges;                  /* from two blocks to the number of edges between them */
+    Vec(FarUse) far_uses;
+    Vec(BlockPair) edges;
+    Map edge_counts;            /* between two blocks, or from 0, which stands for all */
+    Map seen;                   /* a switch's cases, or a phi's blocks */
     LLVMMetadataRef loop_hints; /* for the next branch */
     Vec(LLVMValueRef) removable;
 } Lifter;
@@ -140,6 +153,12 @@ static inline bool is_handle(const Type *type)
            type->op == SpvOpTypeSampledImage;
 }
 
+/* A cooperative matrix, which only SPIR-V-friendly calls can make or look into. */
+static inline bool is_tile(const Type *type)
+{
+    return type->op == SpvOpTypeCooperativeMatrixKHR;
+}
+
 /* ---- values.c */
 
 typedef enum Kind { BOOLS = 1, INTEGERS = 2, FLOATS = 4, POINTERS = 8 } Kind;
@@ -151,6 +170,8 @@ Kind kind_of(LLVMTypeRef type);                        /* of a scalar or vector,
 unsigned lane_bits(const Lifter *l, LLVMTypeRef type); /* of one lane */
 void require_kind(Lifter *l, LLVMTypeRef type, unsigned kinds, const char *role);
 
+/* A constant that is a call in LLVM IR. */
+bool is_made_at_use(Lifter *l, const Word *inst);
 const Type *value_type(Lifter *l, Id value);
 LLVMValueRef value_of(Lifter *l, Id id);
 LLVMValueRef typed_value(Lifter *l, Id id, LLVMTypeRef type);

@@ -110,8 +110,7 @@ LLVMValueRef lift_matrix(Lifter *l, const Word *inst, const Type *type)
     case SpvOpMatrixTimesScalar:
     case SpvOpMatrixTimesMatrix:
     case SpvOpOuterProduct:
-    case SpvOpTranspose:
-        return type->op == SpvOpTypeCooperativeMatrixKHR ? NULL : by_columns(l, inst, type);
+    case SpvOpTranspose: return is_tile(type) ? NULL : by_columns(l, inst, type);
     default: return NULL;
     }
 }

@@ -66,6 +66,22 @@ static void follow(Lifter *l, Path *path, const Type *type)
     path->count = 1;
 }
 
+static const Type *step_into_tile(Lifter *l, Path *path, const Type *tile, Id index)
+{
+    const Type *component = sized_type(l, type_named(l, tile->inst[2]));
+    Call call;
+
+    if (!l->block)
+        REJECT(l, "a component of a cooperative matrix has no constant address");
+    call.count = 0;
+    pass_pointer_to_named(l, &call, path->pointer, "__spirv_CooperativeMatrixKHR");
+    pass_number(l, &call, scalar_integer(l, index), 0);
+    path->pointer =
+        call_mangled(l, "__spirv_AccessChain", &call, LLVMTypeOf(path->pointer), ANY_EFFECTS);
+    path->source = component->memory;
+    return component;
+}
+
 static const Type *step(Lifter *l, Path *path, const Type *type, Id id)
 {
     if (type->op == SpvOpTypeStruct) {
@@ -73,6 +89,10 @@ static const Type *step(Lifter *l, Path *path, const Type *type, Id id)
         const Type *part = part_type(l, type, member);
         path->indices[path->count++] = int32(l, type->members[member].field);
         return part;
+    }
+    if (is_tile(type)) {
+        follow(l, path, type);
+        return step_into_tile(l, path, type, id);
     }
     if (!type->element)
         REJECT(l, "a pointer into the type %%%u cannot become LLVM IR", type->inst[1]);

@@ -224,6 +224,8 @@ static void describe_mode(Lifter *l, const Word *inst)
     case SpvExecutionModeSubgroupSize:
         attach(l, function, "intel_reqd_sub_group_size", numbers(l, NULL, words + 1, 1));
         break;
+    case SpvExecutionModeInitializer:
+    case SpvExecutionModeFinalizer: break;
     case SpvExecutionModeVecTypeHint: set_type_hint(l, function, words[1]); break;
     default: add_named(l, "spirv.ExecutionMode", numbers(l, function, words, length_of(inst) - 2));
     }
@@ -245,6 +247,27 @@ static void apply_workgroup_size(Lifter *l, LLVMValueRef function)
 }
 
 /* ---- The module */
+
+/* Kernels that run when the module is loaded, or unloaded. */
+static void list_structors(Lifter *l, SpvExecutionMode kind, const char *name)
+{
+    Vec(LLVMValueRef) entries = {0};
+
+    FOR_EACH (mode, &l->modes) {
+        if ((*mode)[2] != kind)
+            continue;
+        LLVMValueRef kernel = declare_function(l, (*mode)[1]);
+        LLVMValueRef fields[] = {int32(l, UINT16_MAX), kernel, LLVMConstNull(LLVMTypeOf(kernel))};
+        PUSH(l->arena, &entries,
+             LLVMConstStructInContext(l->context, fields, LENGTH(fields), false));
+    }
+    if (!entries.count)
+        return;
+    LLVMValueRef list = LLVMConstArray2(LLVMTypeOf(*entries.at), entries.at, entries.count);
+    LLVMValueRef global = LLVMAddGlobal(l->module, LLVMTypeOf(list), name);
+    LLVMSetInitializer(global, list);
+    LLVMSetLinkage(global, LLVMAppendingLinkage);
+}
 
 static void describe_language(Lifter *l)
 {
@@ -287,6 +310,8 @@ void describe_module(Lifter *l)
             describe_arguments(l, defining(l->m, (*entry)[2]), function, string_at(*entry + 3));
     }
     l->m->current = NULL;
+    list_structors(l, SpvExecutionModeInitializer, "llvm.global_ctors");
+    list_structors(l, SpvExecutionModeFinalizer, "llvm.global_dtors");
     if (contracts)
         LLVMGetOrInsertNamedMetadata(l->module, "opencl.enable.FP_CONTRACT",
                                      strlen("opencl.enable.FP_CONTRACT"));

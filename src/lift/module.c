@@ -4,6 +4,9 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/DebugInfo.h>
 
+/* The verifier is only a check on the checks here, and takes a quarter of a large module's time. */
+enum { MAX_VERIFIED_WORDS = 1 << 16 };
+
 static void begin_module(Lifter *l, const char *name)
 {
     const Word *model = l->m->memory_model;
@@ -28,6 +31,7 @@ static void begin_module(Lifter *l, const char *name)
     l->i64 = LLVMInt64TypeInContext(l->context);
     l->size_type = LLVMIntTypeInContext(l->context, pointer_bits);
     l->void_type = LLVMVoidTypeInContext(l->context);
+    l->entry = l->next_entry = 1;
     index_arithmetic(l);
 }
 
@@ -41,7 +45,7 @@ static void lift_global(Lifter *l, const Word *inst)
         lift_type(l, inst);
     } else if (op == SpvOpVariable || op == SpvOpUntypedVariableKHR) {
         lift_global_variable(l, inst);
-    } else if (has_result_type(token) && op != SpvOpConstantSampler && !has_no_effect(l, inst)) {
+    } else if (has_result_type(token) && !is_made_at_use(l, inst) && !has_no_effect(l, inst)) {
         const Type *type = type_named(l, inst[1]);
         LLVMValueRef value = lift_constant(l, inst, type);
         if (!value)
@@ -118,7 +122,7 @@ static void verify(Lifter *l)
 
     LLVMDisposeMessage(message);
     if (broken)
-        REJECT(l, "the module is not valid, and spirv-val can say where; LLVM finds: %s", rule);
+        fail_internally(l->arena->failure, "the IR does not verify: %s", rule);
 }
 
 void lift_module(Lifter *l, const char *name, const char *spec_constants)
@@ -136,7 +140,8 @@ void lift_module(Lifter *l, const char *name, const char *spec_constants)
     describe_module(l);
     if (l->debug)
         LLVMDIBuilderFinalize(l->debug);
-    verify(l);
+    if (l->m->module.count <= MAX_VERIFIED_WORDS)
+        verify(l);
 }
 
 void close_lifter(Lifter *l)

@@ -32,8 +32,8 @@ static bool ends_with(const char *text, const char *suffix)
 const Row *row_of_instruction(SpvOp op, const char *prefix, const char *suffix)
 {
     FOR_EACH_ROW (row)
-        if ((becomes(row, OPENCL, IS_CORE, op) || becomes(row, VULKAN, IS_CORE, op)) &&
-            starts_with(row->name, prefix) && ends_with(row->name, suffix))
+        if (becomes(row, OPENCL, IS_CORE, op) && starts_with(row->name, prefix) &&
+            ends_with(row->name, suffix))
             return row;
     return NULL;
 }

@@ -242,6 +242,8 @@ static void name_entry_point(Lifter *l, LLVMValueRef function, const Word *entry
     if (entry[1] != wanted)
         REJECT(l, "'%.200s' is a %s entry point; only kernels and compute shaders become LLVM IR",
                string_at(entry + 3), find_enumerant(KIND_ExecutionModel, entry[1])->name);
+    if (LLVMGetReturnType(LLVMGlobalGetValueType(function)) != l->void_type)
+        REJECT(l, "an entry point must return void");
     FOR_EACH_NOTE (note, l, entry[2])
         if (note->kind == NOTE_ENTRY_POINT && note->operands != entry)
             REJECT(l, "%%%u is two entry points, and an LLVM function can be only one", entry[2]);

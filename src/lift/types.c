@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_LANES = 1024, MAX_INTEGER_BITS = 8160, MAX_LITERAL_STRUCT_PARTS = 64 };
+enum { MAX_LANES = 1024, MAX_INTEGER_BITS = 16384, MAX_LITERAL_STRUCT_PARTS = 64 };
 #define MAX_TYPE_SIZE (UINT64_C(1) << 48)
 
 const Type *type_named(Lifter *l, Id id)

@@ -61,16 +61,35 @@ const Type *value_type(Lifter *l, Id value)
     return type_named(l, definition->type);
 }
 
+bool is_made_at_use(Lifter *l, const Word *inst)
+{
+    return opcode_of(inst) == SpvOpConstantSampler ||
+           (opcode_of(inst) == SpvOpConstantComposite && length_of(inst) == 4 &&
+            is_tile(type_named(l, inst[1])));
+}
+
+static LLVMValueRef filled_tile(Lifter *l, const Word *inst)
+{
+    const Word construct[] = {4U << SpvWordCountShift | SpvOpCompositeConstruct, inst[1], inst[2],
+                              inst[3]};
+
+    if (!kind_of(value_type(l, inst[3])->llvm))
+        REJECT(l, "the constituent of %%%u must be a number", inst[2]);
+    return call_friendly(l, construct, type_named(l, inst[1]));
+}
+
 /* Some ids outside functions are instructions in LLVM, made where they are needed. */
 static LLVMValueRef materialize(Lifter *l, Id id)
 {
     const Word *inst = defining(l->m, id);
 
-    if (l->block && opcode_of(inst) == SpvOpConstantSampler)
-        return sampler_from_literal(l, inst);
+    if (l->block && is_made_at_use(l, inst))
+        return opcode_of(inst) == SpvOpConstantSampler ? sampler_from_literal(l, inst)
+                                                       : filled_tile(l, inst);
     if (l->block && is_descriptor(l, inst)) {
         LLVMValueRef pointer = open_descriptor(l, inst, 0);
         define(l, id, value_type(l, id), pointer);
+        lifted(l, id)->block = l->entry;
         return pointer;
     }
     value_type(l, id);
@@ -81,9 +100,11 @@ LLVMValueRef value_of(Lifter *l, Id id)
 {
     const Lifted *known = lifted(l, id);
 
-    if (known->value && (!known->owner || known->owner == l->function))
-        return known->value;
-    return materialize(l, id);
+    if (!known->value || (known->block && known->block < l->entry))
+        return materialize(l, id);
+    if (known->block > l->entry && known->block != l->block)
+        PUSH(l->arena, &l->far_uses, (FarUse){l->m->current, id, l->block});
+    return known->value;
 }
 
 LLVMValueRef typed_value(Lifter *l, Id id, LLVMTypeRef type)
@@ -174,7 +195,7 @@ void define(Lifter *l, Id id, const Type *type, LLVMValueRef value)
     if (type->op == SpvOpTypeVoid)
         return;
     known->value = kept_small(l, value);
-    known->owner = l->function;
+    known->block = l->block;
     if (known->notes && (LLVMIsAInstruction(value) || LLVMIsAArgument(value))) {
         const char *name = debug_name(l, id);
         size_t length;

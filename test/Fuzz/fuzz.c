@@ -99,31 +99,75 @@ static Word *any_instruction(Mutation *m, SpvOp op)
     return chosen;
 }
 
-static bool resize(Mutation *m, Word *inst, uint32_t length)
+static bool make_room(Mutation *m, Word *place, uint32_t length)
+{
+    if (m->count + length > m->capacity)
+        return false;
+    memmove(place + length, place, (size_t)(m->words + m->count - place) * sizeof(Word));
+    m->count += length;
+    return true;
+}
+
+static void resize(Mutation *m, Word *inst, uint32_t length)
 {
     uint32_t old = length_of(inst);
 
     if (m->count - old + length > m->capacity || length > MAX_INSTRUCTION_WORDS)
-        return false;
+        return;
     memmove(inst + length, inst + old, (size_t)(m->words + m->count - inst - old) * sizeof(Word));
     m->count = m->count - old + length;
     for (uint32_t i = old; i < length; i++)
         inst[i] = below(m, m->words[HEADER_BOUND]);
     if (length)
         inst[0] = length << SpvWordCountShift | opcode_of(inst);
-    return true;
 }
 
-static void change_opcode(Mutation *m, Word *inst)
+/* An instruction that has a result type and stands before `end`, or failing that `end` itself. */
+static const Word *any_value(Mutation *m, const Word *end)
 {
+    const Word *chosen = end;
+    size_t seen = 0;
+
+    for (const Word *inst = m->words + HEADER_WORDS; inst < end; inst += length_of(inst)) {
+        const Token *token = find_instruction(opcode_of(inst));
+        if (token && has_result_type(token) && length_of(inst) > 2 && !below(m, ++seen))
+            chosen = inst;
+    }
+    return chosen;
+}
+
+/* Any instruction, before `place`. Its operands and its type tend to agree. */
+static void invent(Mutation *m, Word *place)
+{
+    const Word *import = below(m, 3) ? NULL : any_instruction(m, SpvOpExtInstImport);
+    const Tokens *set = &extended_sets[below(m, 2) ? SET_OPENCL : SET_GLSL].instructions;
+    const Tokens *choice = import && length_of(import) > 1 ? set : &core_instructions;
     const Token *token =
-        &core_instructions.at[below(m, below(m, 4) ? 350 : core_instructions.count)];
+        &choice->at[below(m, below(m, 4) ? MIN(choice->count, 350) : choice->count)];
+    const Word *model = any_value(m, place);
+    Word words[64] = {0};
     uint32_t length = 1;
 
-    for (unsigned i = 0; i < token->operand_count; i++)
-        length += token->operands[i].quantity == ONE || below(m, 2);
-    if (resize(m, inst, length))
-        inst[0] = length << SpvWordCountShift | token->value;
+    if (model == place)
+        return;
+    if (choice == set) {
+        words[length++] = (below(m, 3) ? model : any_value(m, place))[1];
+        words[length++] = m->words[HEADER_BOUND]++;
+        words[length++] = import[1];
+        words[length++] = token->value;
+    }
+    for (const OperandRule *rule = token->operands;
+         length < LENGTH(words) && rule && rule < token->operands + token->operand_count; rule++) {
+        const Word *value = below(m, 3) ? model : any_value(m, place);
+        if (rule->quantity == ONE || below(m, 2))
+            words[length++] = rule->kind == KIND_IdResult ? m->words[HEADER_BOUND]++
+                              : is_id_kind(rule->kind)
+                                  ? value[rule->kind == KIND_IdResultType ? 1 : 2]
+                                  : below(m, 4);
+    }
+    words[0] = length << SpvWordCountShift | (choice == set ? SpvOpExtInst : token->value);
+    if (make_room(m, place, length))
+        memcpy(place, words, length * sizeof(Word));
 }
 
 /* The copy follows the original, and has a new result id. */
@@ -132,11 +176,8 @@ static void duplicate(Mutation *m, Word *inst)
     const Token *token = find_instruction(opcode_of(inst));
     uint32_t length = length_of(inst);
 
-    if (m->count + length > m->capacity)
-        return;
-    memmove(inst + length, inst, (size_t)(m->words + m->count - inst) * sizeof(Word));
-    m->count += length;
-    if (token && result_position(token) && result_position(token) < length)
+    if (make_room(m, inst, length) && token && result_position(token) &&
+        result_position(token) < length)
         inst[length + result_position(token)] = m->words[HEADER_BOUND]++;
 }
 
@@ -146,10 +187,10 @@ static void mutate(Mutation *m, Word *inst)
     uint32_t position = 1 + below(m, length_of(inst) - 1);
     const Word *sibling = any_instruction(m, opcode_of(inst));
 
-    switch (position < length_of(inst) ? below(m, 12) : 0) {
+    switch (position < length_of(inst) ? below(m, 18) : below(m, 2) * 17) {
     case 0: resize(m, inst, 0); break;
     case 1: resize(m, inst, length_of(inst) + below(m, 3) - 1); break;
-    case 2: change_opcode(m, inst); break;
+
     case 3: inst[0] += below(m, 9) - 4; break;
     case 4: duplicate(m, inst); break;
     case 5: inst[position] = edges[below(m, LENGTH(edges))]; break;
@@ -157,7 +198,10 @@ static void mutate(Mutation *m, Word *inst)
     case 7: inst[position] = below(m, 256); break;
     case 8: m->words[HEADER_GENERATOR] = below(m, 256); break;
     case 9: inst[position] = below(m, m->words[HEADER_BOUND]); break;
-    default: inst[position] = sibling[MIN(position, length_of(sibling) - 1)];
+    case 2:
+    case 10: inst[position] = sibling[MIN(position, length_of(sibling) - 1)]; break;
+    case 11: inst[position] = any_value(m, inst)[MIN(2, length_of(inst) - 1)]; break;
+    default: invent(m, inst);
     }
 }
 

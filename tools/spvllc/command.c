@@ -15,6 +15,7 @@ static void choose_personality(Command *c, const char *program)
         c->type = FILE_OBJECT;
         c->options.max_version = "1.6";
         c->options.debug_info = "ocl-100";
+        c->options.handles_as_pointers = true;
     }
 }
 
