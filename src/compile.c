@@ -65,11 +65,12 @@ static void compile(Request *request, void *state)
         lower_to_shaders(interface, &team->program);
 
     enter_phase(request->options, "lay out");
-    Module module = lay_out(&request->arena, target, &team->program);
-    request->output->environment = validation_environment(target, version_of(module));
+    Pieces pieces = lay_out(&request->arena, target, &team->program);
+    Module head = {pieces.at->data, pieces.at->size / sizeof(Word)};
+    request->output->environment = validation_environment(target, version_of(head));
     if (request->options->reflect)
-        request->output->reflection = reflect_as_json(&request->arena, interface, module);
-    deliver_module(request, module);
+        request->output->reflection = reflect_as_json(&request->arena, interface, head);
+    deliver_pieces(request, pieces);
 }
 
 static void clean_up(Request *request, void *team)

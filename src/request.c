@@ -64,6 +64,18 @@ void deliver_module(Request *request, Module module)
     }
 }
 
+void deliver_pieces(Request *request, Pieces pieces)
+{
+    const SpvllcOptions *options = request->options;
+
+    if (!options->allow_pieces || !options->skip_cleanup || options->format != SPVLLC_BINARY) {
+        deliver_module(request, join_pieces(&request->arena, pieces));
+        return;
+    }
+    request->output->pieces = pieces.at;
+    request->output->piece_count = pieces.count;
+}
+
 void spvllc_free_output(SpvllcOutput *output)
 {
     arena_free(&(Arena){.chunks = output->memory});

@@ -1,7 +1,7 @@
 /* What every call of the public API has in common: its memory, and its one diagnostic. */
 #pragma once
 
-#include "spirv/words.h"
+#include "emit/layout.h"
 
 #include <spvllc/spvllc.h>
 
@@ -21,6 +21,7 @@ SpvllcStatus serve(Step *job, Step *clean_up, void *state, const SpvllcInput *in
 
 /* Makes the module the output, in the format that was asked for. */
 void deliver_module(Request *request, Module module);
+void deliver_pieces(Request *request, Pieces pieces);
 void deliver_copy(Request *request, const void *data, size_t size);
 
 static inline void enter_phase(const SpvllcOptions *options, const char *name)

@@ -41,6 +41,7 @@ typedef struct SpvllcOptions {
     bool reflect;           /* Vulkan: fill in SpvllcOutput.reflection */
     unsigned threads;       /* by default chosen from the input's size */
     bool skip_cleanup;      /* the process is about to exit: free nothing */
+    bool allow_pieces;      /* with skip_cleanup: a compiled binary may be left in pieces */
 
     /* For spvllc_lift. */
     const char *builtin_form;   /* "CL1.2" (the default), "CL2.0" or "SPV-IR" */
@@ -62,9 +63,16 @@ typedef struct SpvllcInput {
     size_t size;
 } SpvllcInput;
 
+typedef struct SpvllcPiece {
+    const void *data;
+    size_t size;
+} SpvllcPiece;
+
 typedef struct SpvllcOutput {
     const void *data;
     size_t size;
+    const SpvllcPiece *pieces; /* instead of those, if the options allow it */
+    size_t piece_count;
     const char *environment; /* what spirv-val's --target-env should be */
     const char *reflection;  /* JSON: how a Vulkan host runs the module */
     void *memory;            /* private */

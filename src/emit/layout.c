@@ -14,7 +14,6 @@ typedef enum Section {
     ANNOTATIONS,
     GLOBALS,
     DECLARATIONS,
-    FUNCTIONS,
     SECTION_COUNT
 } Section;
 
@@ -48,6 +47,8 @@ typedef struct Layout {
     Requirements requirements;
     EntryPoints entry_points;
     Words sections[SECTION_COUNT];
+    Words function; /* the one being renumbered, in place */
+    Pieces pieces;
     Id next_id;
     uint32_t variable_count;
     Place **places; /* by pool and id */
@@ -188,7 +189,7 @@ static void copy_by_grammar(Layout *l, const Unit *unit, const Word *inst)
     if (op != SpvOpKeep)
         append_words(l->arena, destination, draft->at + start, length_of(inst));
     draft->count = start;
-    if (op < LENGTH(l->leading_ids) && op != SpvOpLine && destination == &l->sections[FUNCTIONS])
+    if (op < LENGTH(l->leading_ids) && op != SpvOpLine && destination == &l->function)
         l->leading_ids[op] = count_leading_ids(token);
 }
 
@@ -349,47 +350,56 @@ static inline uint32_t plain_ids(const Layout *l, const Word *inst)
                                          : MIN(l->leading_ids[op], length_of(inst) - 1);
 }
 
-/* `line` follows the source position, for a diagnostic. */
-static void copy_function(Layout *l, const Code *code, Place place, const Word *volatile *line)
+/* A function only shrinks here, so it is rewritten where it lies. `line` follows the source
+ * position, for a diagnostic. */
+static void renumber_function(Layout *l, const Code *code, Place place, volatile Word *line)
 {
-    Words *section = &l->sections[has_body(code) ? FUNCTIONS : DECLARATIONS];
-    const Unit unit = {code->pool, section, id_at(l, place), l->next_id - 1, place ^ NODE};
+    static const Word user[] = {SpvOpFunction};
+    Words *out = &l->function;
+    const Unit unit = {code->pool, out, id_at(l, place), l->next_id - 1, place ^ NODE};
     const Place *places = l->places[code->pool->index];
+    bool is_definition = has_body(code);
 
     l->next_id += code->local_count - 1;
-    RESERVE(l->arena, section, code->count);
-    FOR_EACH_INSTRUCTION (inst, code->words, code->count) {
+    *out = (Words){(Word *)code->words, 0, code->count};
+    for (uint32_t at = 0, length; at < code->count; at += length) {
+        const Word *inst = code->words + at;
         uint32_t ids = plain_ids(l, inst);
-        if (!ids) {
-            *line = opcode_of(inst) == SpvOpLine ? inst : *line;
-            if (!declare_stated(l, inst, code->words))
-                copy_by_grammar(l, &unit, inst);
+        length = length_of(inst);
+        if (ids) {
+            Word *copy = out->at + out->count;
+            out->count += length;
+            copy[0] = inst[0];
+            for (uint32_t i = 1; i < length; i++)
+                copy[i] = i <= ids ? final_id(l, &unit, places, inst[i]) : inst[i];
             continue;
         }
-        uint32_t length = length_of(inst);
-        Word *copy = section->at + section->count;
-        section->count += length;
-        copy[0] = inst[0];
-        for (uint32_t i = 1; i < length; i++)
-            copy[i] = i <= ids ? final_id(l, &unit, places, inst[i]) : inst[i];
+        for (uint32_t i = 0; i < 3 && opcode_of(inst) == SpvOpLine; i++)
+            line[i] = inst[1 + i];
+        if (!declare_stated(l, inst, user))
+            copy_by_grammar(l, &unit, inst);
     }
+    if (is_definition)
+        PUSH(l->arena, &l->pieces, {out->at, out->count * sizeof(Word)});
+    else
+        append_words(l->arena, &l->sections[DECLARATIONS], out->at, out->count);
 }
 
 /* Copies a function or variable, and adds its name and source line to any failure. */
 static void copy_symbol(Layout *l, uint32_t index)
 {
     const Symbol *symbol = &l->program->symbols[index];
-    const Word *volatile line = NULL;
+    volatile bool is_code = is_function(&symbol->code);
+    volatile Word line[3] = {0};
     Failure *failure = l->arena->failure;
     jmp_buf outer;
 
     memcpy(outer, failure->exit, sizeof outer);
     if (setjmp(failure->exit)) {
-        set_failure_scope(failure, is_function(&symbol->code) ? "function" : "variable",
-                          symbol->name);
-        if (line) {
-            const char *file = string_at(definition_of(symbol->code.pool, line[1]) + 2);
-            set_failure_location(failure, file, strlen(file), line[2], line[3]);
+        set_failure_scope(failure, is_code ? "function" : "variable", symbol->name);
+        if (line[0]) {
+            const char *file = string_at(definition_of(symbol->code.pool, line[0]) + 2);
+            set_failure_location(failure, file, strlen(file), line[1], line[2]);
         }
         longjmp(outer, 1);
     }
@@ -399,15 +409,14 @@ static void copy_symbol(Layout *l, uint32_t index)
             place_entry(l, needed.pool, needed.id);
         }
     }
-    if (is_function(&symbol->code))
-        copy_function(l, &symbol->code, l->symbol_places[index], &line);
+    if (is_code)
+        renumber_function(l, &symbol->code, l->symbol_places[index], line);
     memcpy(failure->exit, outer, sizeof outer);
 }
 
-/* Function bodies are nearly all of a large module, so the rest is put in front of them. */
-static Module join_sections(Layout *l)
+/* All that comes before the first function body. */
+static SpvllcPiece join_sections(Layout *l)
 {
-    Words *functions = &l->sections[FUNCTIONS];
     Words head = {0};
     Word version = 0x10000U | (Word)(l->requirements.version - VERSION_FIRST) << 8;
 
@@ -415,20 +424,15 @@ static Module join_sections(Layout *l)
     append_words(l->arena, &head, l->requirements.capabilities.at,
                  l->requirements.capabilities.count);
     append_words(l->arena, &head, l->requirements.extensions.at, l->requirements.extensions.count);
-    for (Section s = 0; s < FUNCTIONS; s++)
+    for (Section s = 0; s < SECTION_COUNT; s++)
         append_words(l->arena, &head, l->sections[s].at, l->sections[s].count);
-
-    RESERVE(l->arena, functions, head.count);
-    memmove(functions->at + head.count, functions->at, functions->count * sizeof(Word));
-    memcpy(functions->at, head.at, head.count * sizeof(Word));
-    return (Module){functions->at, (size_t)head.count + functions->count};
+    return (SpvllcPiece){head.at, head.count * sizeof(Word)};
 }
 
-Module lay_out(Arena *arena, const Target *target, const Program *program)
+Pieces lay_out(Arena *arena, const Target *target, const Program *program)
 {
     Layout *l = NEW(arena, Layout, 1);
-    const Word *volatile line = NULL;
-    size_t total = 0;
+    Word line[3];
 
     l->arena = l->requirements.arena = arena;
     l->program = program;
@@ -442,16 +446,14 @@ Module lay_out(Arena *arena, const Target *target, const Program *program)
     l->places = NEW(arena, Place *, program->pool_count);
     for (uint32_t i = 0; i < program->pool_count; i++)
         l->places[i] = NEW(arena, Place, program->pools[i]->entries.count);
-    for (uint32_t i = 0; i < program->symbol_count; i++)
-        total += program->symbols[i].code.count;
-    RESERVE(arena, &l->sections[FUNCTIONS], total + total / 8);
+    PUSH(arena, &l->pieces, {0});
 
     copy_definition(l, &program->preamble, 0);
     for (uint32_t i = 0; i < program->symbol_count; i++)
         if (program->symbols[i].code.words)
             copy_symbol(l, i);
     for (uint32_t i = 0; i < l->helpers.count; i++)
-        copy_function(l, l->helpers.at[i].body, l->helpers.at[i].place, &line);
+        renumber_function(l, l->helpers.at[i].body, l->helpers.at[i].place, line);
 
     if (l->next_id > MAX_ID_BOUND)
         fail(arena->failure, "the module needs %u ids, and SPIR-V's limit is %d; split it",
@@ -462,5 +464,22 @@ Module lay_out(Arena *arena, const Target *target, const Program *program)
         declare_capability(&l->requirements, SpvCapabilityLinkage, "a module without a kernel");
     finish_entry_points(&l->entry_points, l->requirements.version, &l->sections[ENTRY_POINTS],
                         &l->sections[MODES]);
-    return join_sections(l);
+    l->pieces.at[0] = join_sections(l);
+    return l->pieces;
+}
+
+Module join_pieces(Arena *arena, Pieces pieces)
+{
+    size_t size = 0;
+
+    FOR_EACH (piece, &pieces)
+        size += piece->size;
+
+    char *bytes = arena_alloc(arena, size);
+    char *next = bytes;
+    FOR_EACH (piece, &pieces) {
+        memcpy(next, piece->data, piece->size);
+        next += piece->size;
+    }
+    return (Module){(const Word *)bytes, size / sizeof(Word)};
 }

@@ -6,4 +6,9 @@
 #include "spirv/program.h"
 #include "target/target.h"
 
-Module lay_out(Arena *arena, const Target *target, const Program *program);
+/* The first holds all that comes before the function bodies. */
+typedef Vec(SpvllcPiece) Pieces;
+
+/* Uses the program up: its functions become pieces where they lie. */
+Pieces lay_out(Arena *arena, const Target *target, const Program *program);
+Module join_pieces(Arena *arena, Pieces pieces);

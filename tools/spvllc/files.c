@@ -51,12 +51,15 @@ SpvllcInput read_file(const char *path)
     return input;
 }
 
-static bool write_all(int file, const char *data, size_t size)
+static bool write_all(int file, const SpvllcPiece *pieces, size_t count)
 {
-    for (ssize_t written; file >= 0 && size; data += written, size -= (size_t)written)
-        if ((written = write(file, data, size)) < 0)
-            return false;
-    return file >= 0 && close(file) == 0;
+    static char buffer[256 << 10];
+    FILE *stream = file < 0 ? NULL : fdopen(file, "w");
+    bool done = stream && setvbuf(stream, buffer, _IOFBF, sizeof buffer) == 0;
+
+    for (size_t i = 0; done && i < count; i++)
+        done = fwrite(pieces[i].data, 1, pieces[i].size, stream) == pieces[i].size;
+    return stream && fclose(stream) == 0 && done;
 }
 
 /* Follows symbolic links, even to a file that does not exist yet. */
@@ -85,7 +88,8 @@ static bool put_in_place(const char *temporary, const char *path)
 }
 
 /* Signals wait until the temporary file is in place or gone. */
-static bool replace_file(const char *path, const struct stat *old, const void *data, size_t size)
+static bool replace_file(const char *path, const struct stat *old, const SpvllcPiece *pieces,
+                         size_t count)
 {
     const char *slash = strrchr(path, '/');
     char *temporary =
@@ -97,7 +101,7 @@ static bool replace_file(const char *path, const struct stat *old, const void *d
     sigprocmask(SIG_BLOCK, &all, &before);
     int file =
         open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? old->st_mode & 0777 : 0666);
-    bool done = write_all(file, data, size) && put_in_place(temporary, path);
+    bool done = write_all(file, pieces, count) && put_in_place(temporary, path);
     int error = errno;
     if (!done && file >= 0)
         unlink(temporary);
@@ -106,7 +110,7 @@ static bool replace_file(const char *path, const struct stat *old, const void *d
     return done;
 }
 
-void write_file(const char *path, const void *data, size_t size)
+void write_pieces(const char *path, const SpvllcPiece *pieces, size_t count)
 {
     struct stat old;
     bool is_standard = strcmp(path, "-") == 0;
@@ -115,13 +119,18 @@ void write_file(const char *path, const void *data, size_t size)
 
     if (is_standard || (exists && !S_ISREG(old.st_mode))) {
         signal(SIGPIPE, SIG_IGN);
-        done = write_all(is_standard ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC), data,
-                         size);
+        done = write_all(is_standard ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC),
+                         pieces, count);
     } else {
-        done = replace_file(final_name(path), exists ? &old : NULL, data, size);
+        done = replace_file(final_name(path), exists ? &old : NULL, pieces, count);
     }
     if (!done)
         die("cannot write '%s': %s", is_standard ? "<stdout>" : path, strerror(errno));
+}
+
+void write_file(const char *path, const void *data, size_t size)
+{
+    write_pieces(path, &(SpvllcPiece){data, size}, 1);
 }
 
 void protect_input(const char *input, const char *output)

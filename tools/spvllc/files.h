@@ -9,6 +9,7 @@ SpvllcInput read_file(const char *path);
 SpvllcInput read_descriptor(int file, const char *name);
 
 /* A regular file is replaced whole or not at all. */
+void write_pieces(const char *path, const SpvllcPiece *pieces, size_t count);
 void write_file(const char *path, const void *data, size_t size);
 /* Refuses an output that is the input, under whatever name. It may be NULL. */
 void protect_input(const char *input, const char *output);

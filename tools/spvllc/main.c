@@ -101,6 +101,7 @@ int main(int argc, char **argv)
     command.options.on_diagnostic = print_diagnostic;
     command.options.on_phase = command.time ? begin_phase : NULL;
     command.options.skip_cleanup = true;
+    command.options.allow_pieces = command.type != FILE_C && !command.validate;
 
     SpvllcInput input = gather(&command, rules);
     SpvllcOutput output = translate(&input, &command);
@@ -114,6 +115,8 @@ int main(int argc, char **argv)
         write_file(command.reflection, output.reflection, strlen(output.reflection));
     if (command.type == FILE_C)
         write_c_array(&command, &output);
+    else if (command.type != FILE_NULL && output.pieces)
+        write_pieces(command.output, output.pieces, output.piece_count);
     else if (command.type != FILE_NULL)
         write_file(command.output, output.data, output.size);
     if (command.time)
