@@ -1,7 +1,7 @@
 #include "isel/calls.h"
 
 #include "isel/annotations.h"
-#include "isel/builtins/builtins.h"
+#include "isel/builtins/friendly.h"
 #include "isel/functions.h"
 #include "isel/legalise/access.h"
 #include "isel/legalise/flow.h"
@@ -19,6 +19,8 @@ static Callee *callee_of(Isel *s, LLVMValueRef function)
     Callee callee = {0};
     if (LLVMIsDeclaration(function))
         find_builtin(s, function, &callee);
+    if (LLVMIsDeclaration(function) && !callee.row)
+        find_friendly(s, function, &callee);
     PUSH(s->arena, &s->callees, arena_copy(s->arena, &callee, sizeof callee));
     map_put(s->arena, &s->callee_index, pointer_key(function), s->callees.count);
     return s->callees.at[s->callees.count - 1];
@@ -157,6 +159,17 @@ Value call_function(Isel *s, LLVMValueRef function, const Value *args, uint32_t 
         return call_exactly(s, function, args, count);
     return callee->row->select(s, &(Op){callee->result, args, count, code_of(s, callee->row),
                                         callee->row, callee, s->instruction});
+}
+
+Value call_as_import(Isel *s, LLVMValueRef call)
+{
+    uint32_t count = LLVMGetNumArgOperands(call);
+    Value *args = SCRATCH(s, Value, count + 1);
+
+    for (uint32_t i = 0; i < count; i++)
+        args[i] = operand(s, call, i);
+    return call_exactly(s, LLVMGetCalledValue(call), args,
+                        gather_extra_arguments(s, call, args, count));
 }
 
 static bool has_address_taken(LLVMValueRef function)

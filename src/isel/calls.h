@@ -5,3 +5,5 @@
 
 /* A variadic function's last argument is the buffer of the extra ones, unless it is a builtin. */
 Value call_function(Isel *s, LLVMValueRef function, const Value *args, uint32_t count);
+/* For a direct call whose callee has the name of a builtin, but is not one. */
+Value call_as_import(Isel *s, LLVMValueRef call);

@@ -67,6 +67,12 @@ static bool is_passed_as_bytes(const Type *type, Role role)
     return role == KERNEL && !fills_register && type->kind != HANDLE;
 }
 
+bool is_block_kernel(LLVMValueRef function)
+{
+    return is_kernel(function) && starts_with(name_of(function), "__") &&
+           strstr(name_of(function), "_block_invoke");
+}
+
 static Id pointer_parameter_type(Isel *s, LLVMValueRef function, unsigned index, Role role,
                                  const Type *pointee)
 {
@@ -76,7 +82,8 @@ static Id pointer_parameter_type(Isel *s, LLVMValueRef function, unsigned index,
     SpvStorageClass storage = copied ? SpvStorageClassFunction : type->storage;
 
     /* What a host passes lies in global memory. */
-    if (role == KERNEL && !copied && target_has(s->target, SpvCapabilityGenericPointer)) {
+    if (role == KERNEL && !copied && !is_block_kernel(function) &&
+        target_has(s->target, SpvCapabilityGenericPointer)) {
         if (type->space == SPACE_PRIVATE)
             need_mode(s, PRIVATE_IS_GENERIC);
         if (storage == SpvStorageClassGeneric)

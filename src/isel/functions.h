@@ -8,6 +8,9 @@
  * trap flag of an inner function that may trap. */
 Id signature_of(Isel *s, LLVMValueRef function, Role role);
 
+/* Whether clang made the kernel of a block, for device-side enqueue. */
+bool is_block_kernel(LLVMValueRef function);
+
 Code select_function(Isel *s, LLVMValueRef function, Role role);
 
 /* The scalar or vector that OpenCL C calls `name`, such as "uchar4", or NULL. Whatever follows the

@@ -1,4 +1,4 @@
-/* Reads Itanium-mangled names as far as OpenCL's builtins need. */
+/* Reads Itanium-mangled names as far as builtins need. */
 #pragma once
 
 #include <stdbool.h>
@@ -26,6 +26,8 @@ typedef struct Mangled {
     size_t name_length;
     MangledType parameters[24];
     unsigned count; /* of those that were understood */
+    bool is_template;
+    MangledType result; /* only a template's name has it */
 } Mangled;
 
 /* False, with the symbol itself as the name, unless it is a mangled function at global scope. */

@@ -31,7 +31,7 @@ void carry_float_flags(Isel *s, LLVMValueRef inst, LLVMOpcode opcode, Value resu
 
 static void carry_wrap_flags(Isel *s, LLVMValueRef inst, Id result)
 {
-    if (s->target->max_version < 14 && !s->target->allowed[SPV_KHR_no_integer_wrap_decoration])
+    if (s->target->max_version < 14 && !s->target->preferred[SPV_KHR_no_integer_wrap_decoration])
         return;
     if (LLVMGetNSW(inst))
         DECORATE(s->b, result, SpvDecorationNoSignedWrap);

@@ -103,7 +103,7 @@ void emit_name_and_linkage(Isel *s, LLVMValueRef global)
                s->vulkan ? "Vulkan has no imports" : "a whole program has no imports");
     if (LLVMIsDeclaration(global))
         linkage = SpvLinkageTypeImport;
-    else if (mergeable && s->target->allowed[SPV_KHR_linkonce_odr] && !s->target->whole_program)
+    else if (mergeable && s->target->preferred[SPV_KHR_linkonce_odr] && !s->target->whole_program)
         linkage = SpvLinkageTypeLinkOnceODR;
     else if (!must_export(s, global))
         return;

@@ -1,5 +1,6 @@
 #include "isel/context.h"
 #include "isel/memory_types.h"
+#include "isel/opaque_types.h"
 
 static bool is_legal_width(const Isel *s, unsigned bits)
 {
@@ -132,8 +133,10 @@ static Id handle_type_id(Isel *s, LLVMTypeRef type, const char *name)
     unsigned count = 1 + types + LLVMGetTargetExtTypeNumIntParams(type);
     Word operands[16] = {SELF};
 
-    if (token && token->value == SpvOpTypeSampledImage)
-        return INTERN(s->pool, SpvOpTypeSampledImage, SELF, handle_type_id(s, type, "Image"));
+    if (token && token->value == SpvOpTypeSampledImage) {
+        Id image = handle_type_id(s, type, "Image");
+        return image ? INTERN(s->pool, SpvOpTypeSampledImage, SELF, image) : 0;
+    }
     if (!token || count > token->operand_count ||
         (count < token->operand_count && token->operands[count].quantity == ONE))
         return 0;
@@ -149,14 +152,7 @@ static Id handle_type_id(Isel *s, LLVMTypeRef type, const char *name)
         else if (operand_kinds[kind].enumerants.count && !find_enumerant(kind, operands[i]))
             return 0;
     }
-
-    uint32_t start = s->pool->draft.count;
-    append_instruction(s->arena, &s->pool->draft, token->value, operands, count);
-    if (token->value == SpvOpTypeImage && !s->vulkan)
-        DRAFT(s->pool, SpvOpCapability,
-              operands[8] == SpvAccessQualifierReadWrite ? SpvCapabilityImageReadWrite
-                                                         : SpvCapabilityImageBasic);
-    return intern_draft(s->pool, start);
+    return opaque_type_id(s, type, token->value, operands, count);
 }
 
 static void classify_handle(Isel *s, Type *type)

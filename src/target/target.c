@@ -94,6 +94,14 @@ static const char *without_fpga_vendor(const char *name)
     return name;
 }
 
+/* A driver refuses a module for any extension that it does not know, so `all` prefers only those
+ * that OpenCL runtimes have, and whose absence costs most. */
+static bool is_widespread(const Target *target, Extension extension)
+{
+    return target->flavour == OPENCL && (extension == SPV_EXT_shader_atomic_float_add ||
+                                         extension == SPV_EXT_shader_atomic_float_min_max);
+}
+
 static void allow_extension(Target *target, const char *item, size_t length, Failure *failure)
 {
     char name[128];
@@ -107,15 +115,15 @@ static void allow_extension(Target *target, const char *item, size_t length, Fai
         if (all || (khronos && starts_with(extension_names[e], "SPV_KHR_")) ||
             strcmp(without_fpga_vendor(extension_names[e]), without_fpga_vendor(name)) == 0) {
             target->allowed[e] = *item != '-';
+            target->preferred[e] =
+                target->allowed[e] &&
+                (target->preferred[e] || !(all || khronos) || is_widespread(target, e));
             found = true;
         }
     }
     if (!found)
         fail(failure, "unknown SPIR-V extension '%s' in --spirv-ext", name);
-    /* They are never needed and few drivers take them, so `all` does not switch them on. */
-    if (strcmp(name, extension_names[SPV_KHR_untyped_pointers]) == 0)
-        target->untyped_pointers = true;
-    target->untyped_pointers &= target->allowed[SPV_KHR_untyped_pointers];
+    target->untyped_pointers = target->preferred[SPV_KHR_untyped_pointers];
 }
 
 static void mark_lacking(Target *target, unsigned capability, bool lacking)
@@ -246,8 +254,10 @@ Extension enabling_extension(const Target *target, const Needs *needs)
 
 static bool is_provided(const Target *target, const Needs *needs)
 {
+    for (unsigned i = 0; i < needs->extension_count; i++)
+        if (target->preferred[needs->extensions[i]])
+            return true;
     return needs->version <= target->max_version ||
-           enabling_extension(target, needs) != EXTENSION_COUNT ||
            (needs->version == VERSION_NEVER && !needs->extension_count);
 }
 

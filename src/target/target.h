@@ -15,7 +15,8 @@ typedef struct Target {
     Version min_version, max_version;
     bool narrow_double, whole_program, untyped_pointers;
     bool device_addresses, clspv_reflection;
-    bool allowed[EXTENSION_COUNT];
+    /* An allowed extension serves where nothing else would, and a preferred one wherever it can. */
+    bool allowed[EXTENSION_COUNT], preferred[EXTENSION_COUNT];
     uint8_t lacking[CAPABILITY_LIMIT / 8 + 1]; /* a bit for each capability */
 } Target;
 
@@ -23,7 +24,7 @@ typedef struct Target {
 void target_init(Target *target, const SpvllcOptions *options, const char *module_triple,
                  Failure *failure);
 
-/* Whether the version or an allowed extension, and a capability, let the target use a token. */
+/* Whether the version or a preferred extension, and a capability, let the target use a token. */
 bool target_allows(const Target *target, const Needs *needs);
 bool target_has(const Target *target, SpvCapability capability);
 bool target_has_instruction(const Target *target, SpvOp op);

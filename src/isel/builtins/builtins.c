@@ -15,6 +15,11 @@ static const Builtin intrinsics[] = {
 #include "isel/builtins/all.def"
 };
 
+const Builtin *builtin_row(BuiltinId id)
+{
+    return &builtins[id];
+}
+
 static bool is_in_class(const Type *type, Class class, const Mangled *mangled)
 {
     MangledBase base = MANGLED_OTHER;
@@ -54,12 +59,12 @@ static bool fits_letter(char letter, const Type *type, const Type *generic)
     }
 }
 
-static bool fits(Isel *s, const Builtin *row, LLVMValueRef function, const Callee *callee)
+bool fits_row(Isel *s, const Builtin *row, LLVMValueRef function, unsigned count,
+              const Callee *callee)
 {
     const char *letters = row->shape + 2;
     size_t fixed = strcspn(letters, "*");
     size_t first_generic = strcspn(letters, "T");
-    unsigned count = LLVMCountParams(function);
 
     if (count < fixed || (count > fixed && !letters[fixed]) ||
         (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)) && !letters[fixed]))
@@ -126,7 +131,9 @@ void find_builtin(Isel *s, LLVMValueRef declaration, Callee *callee)
         callee->row = row_of_intrinsic(s, declaration);
         return;
     }
-    for (const Builtin *row = builtins; row < builtins + BUILTIN_COUNT; row++) {
+    /* OpenCL C has no templates, so one with a builtin's name is the user's own. */
+    for (const Builtin *row = builtins; !mangled->is_template && row < builtins + BUILTIN_COUNT;
+         row++) {
         size_t same = 0;
         while (same < mangled->name_length && row->name[same] == mangled->name[same])
             same++;
@@ -134,7 +141,7 @@ void find_builtin(Isel *s, LLVMValueRef declaration, Callee *callee)
             continue;
         callee->suffix = arena_string(s->arena, mangled->name + same, mangled->name_length - same);
         if ((is_mangled || row->class == PLAIN) && is_known_suffix(callee->suffix) &&
-            fits(s, row, declaration, callee)) {
+            fits_row(s, row, declaration, LLVMCountParams(declaration), callee)) {
             callee->row = row;
             return;
         }

@@ -72,6 +72,10 @@ typedef struct Callee {
 } Callee;
 
 void find_builtin(Isel *s, LLVMValueRef declaration, Callee *callee);
+const Builtin *builtin_row(BuiltinId id);
+/* Whether the result and the first `count` parameters have the row's shape. */
+bool fits_row(Isel *s, const Builtin *row, LLVMValueRef function, unsigned count,
+              const Callee *callee);
 
 static inline unsigned code_of(const Isel *s, const Builtin *row)
 {
@@ -105,4 +109,5 @@ Value convert_rounded(Isel *s, LLVMOpcode opcode, Value value, const Type *type,
 Value saturate(Isel *s, Value value, HighBits from, const Type *type, HighBits to);
 /* `classes` is a mask, as llvm.is.fpclass takes it. */
 Value is_in_classes(Isel *s, Value value, unsigned classes);
+LLVMAtomicRMWBinOp update_for(SpvOp instruction);
 Value load_built_in(Isel *s, SpvBuiltIn built_in, const Type *type);

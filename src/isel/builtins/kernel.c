@@ -102,7 +102,7 @@ Value select_memory_fence(Isel *s, const Op *op)
     return nothing(s);
 }
 
-static LLVMAtomicRMWBinOp update_for(SpvOp instruction)
+LLVMAtomicRMWBinOp update_for(SpvOp instruction)
 {
     switch (instruction) {
 #define ATOMIC(llvm, name)                                                                         \
