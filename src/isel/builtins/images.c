@@ -94,6 +94,16 @@ static void add_signedness(Isel *s, const Op *op, Operands *o, const Type *texel
                      NULL, 0);
 }
 
+/* In three dimensions, OpenCL C's has a fourth lane. */
+static Id gradient(Isel *s, Value value)
+{
+    static const uint32_t first_three[] = {0, 1, 2};
+
+    if (value.type->lanes == 4)
+        value = shuffle(s, vector_of(s, value.type->scalar, 3), value, value, first_three);
+    return value.id;
+}
+
 /* What follows the coordinate: a sample, a level of detail, or two gradients. */
 static void add_level(Isel *s, const Image *image, Operands *o, const Value *extra, uint32_t count)
 {
@@ -106,7 +116,8 @@ static void add_level(Isel *s, const Image *image, Operands *o, const Value *ext
                      image->is_multisampled ? SpvImageOperandsSampleMask : SpvImageOperandsLodMask,
                      WORDS(extra[0].id));
     if (count == 2)
-        add_optional(o, SpvImageOperandsGradMask, WORDS(extra[0].id, extra[1].id));
+        add_optional(o, SpvImageOperandsGradMask,
+                     WORDS(gradient(s, extra[0]), gradient(s, extra[1])));
 }
 
 static void check_access(Isel *s, const Op *op, const Image *image, Value coordinate,
