@@ -44,6 +44,7 @@ typedef struct Body {
     Id trap_flag;       /* points to a word that is set after a trap; 0 until needed */
     Id extra_arguments; /* of a variadic function */
     bool forbids_contraction;
+    unsigned careful_widths; /* of floats whose zeros, infinities and NaNs Vulkan must preserve */
 } Body;
 
 struct Isel {
@@ -79,6 +80,7 @@ struct Isel {
     unsigned attribute_kinds[16], nontemporal_kind;
 
     LLVMValueRef symbol, instruction; /* where selection is, for diagnostics */
+    LLVMFastMathFlags fast_math;      /* the instruction's, on Vulkan; none in a helper */
     Values values;
     struct Flow *flow;
     Body body;

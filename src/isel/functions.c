@@ -244,6 +244,10 @@ static void select_body(Isel *s, LLVMValueRef function)
     select_blocks(s, function);
     if (s->body.forbids_contraction && !s->vulkan)
         EMIT_VOID(s->b, SpvOpExecutionMode, 0, SpvExecutionModeContractionOff);
+    for (unsigned bits = 16; bits <= s->body.careful_widths; bits *= 2)
+        if (s->body.careful_widths & bits &&
+            target_has(s->target, SpvCapabilitySignedZeroInfNanPreserve))
+            EMIT_VOID(s->b, SpvOpExecutionMode, 0, SpvExecutionModeSignedZeroInfNanPreserve, bits);
 }
 
 Code select_function(Isel *s, LLVMValueRef function, Role role)

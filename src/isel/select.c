@@ -55,8 +55,28 @@ static Value select_binary(Isel *s, LLVMValueRef inst, LLVMOpcode opcode)
     return result;
 }
 
+/* Vulkan grants liberties by default, where LLVM grants them by flags. */
+static void note_fast_math(Isel *s, LLVMValueRef inst, LLVMOpcode opcode)
+{
+    static const LLVMFastMathFlags careless =
+        LLVMFastMathNoNaNs | LLVMFastMathNoInfs | LLVMFastMathNoSignedZeros;
+    bool has_flags = LLVMCanValueUseFastMathFlags(inst);
+
+    s->fast_math = has_flags ? LLVMGetFastMathFlags(inst) : LLVMFastMathNone;
+    if ((s->fast_math & careless) == careless || opcode == LLVMPHI || opcode == LLVMSelect ||
+        (!has_flags && opcode != LLVMCall))
+        return;
+
+    const Type *type = type_of_value(s, LLVMGetOperand(inst, 0));
+    if (type->kind == FLOAT)
+        s->body.careful_widths |=
+            (type->scalar->form == SOFT ? 32 : type->bits) | (type->bits < 32 ? 32 : 0);
+}
+
 Value select_operation(Isel *s, LLVMValueRef inst, LLVMOpcode opcode)
 {
+    if (s->vulkan)
+        note_fast_math(s, inst, opcode);
     switch (opcode) {
 #define BINARY(llvm, ...) case LLVM##llvm:
 #include "isel/instructions.def"

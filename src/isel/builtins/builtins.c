@@ -182,6 +182,8 @@ bool has_instruction(const Isel *s, const Op *op)
 
     if (!native || (native & NOT_WIDER && bits > 32) || (native & NOT_NARROWER && bits < 32))
         return false;
+    if (native & ONLY_APPROXIMATE && !(s->fast_math & LLVMFastMathApproxFunc))
+        return false;
     return !(native & IS_CORE) || target_has_instruction(s->target, native & CODE_MASK);
 }
 

@@ -19,6 +19,7 @@ enum {
     IS_ARGUMENT = 1 << 19,
     NOT_WIDER = 1 << 20,
     NOT_NARROWER = 1 << 21,
+    ONLY_APPROXIMATE = 1 << 24,
 };
 #define CORE(name) (IS_CORE | SpvOp##name)
 #define CL(name) (IS_OPENCL | OpenCLstd_##name)
@@ -27,6 +28,7 @@ enum {
 #define BUILT_IN(name) ARG(SpvBuiltIn##name)
 #define ORDER(name) ARG(SpvMemorySemantics##name##Mask)
 #define UP_TO_32(code) (NOT_WIDER | (code))
+#define LOOSE(code) (ONLY_APPROXIMATE | (code))
 #define ONLY_32(code) (NOT_WIDER | NOT_NARROWER | (code))
 
 /* Arguments of rows */

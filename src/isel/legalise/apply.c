@@ -104,12 +104,16 @@ Value outlined(Isel *s, const char *name, Handler *handler, const Op *op)
 
     Id type = function_type_id(s->pool, op->type->id, ids, op->count);
     if (begin_helper(s->b, &helper, type, name, key, op->count + 2)) {
+        LLVMFastMathFlags fast_math = s->fast_math;
         Value *parameters = SCRATCH(s, Value, op->count);
+
+        s->fast_math = LLVMFastMathNone;
         for (uint32_t i = 0; i < op->count; i++)
             parameters[i] = unpack(s, op->args[i].type, parameter_id(i));
 
         emit_return(s, handler(s, &(Op){op->type, parameters, op->count, op->code, op->row}));
         end_helper(s->b, &helper);
+        s->fast_math = fast_math;
     }
     for (uint32_t i = 0; i < op->count; i++)
         ids[i] = pack(s, op->args[i]);

@@ -1,4 +1,5 @@
 /* Binary operations, comparisons and choices, by the rows of instructions.def. */
+#include "isel/builtins/builtins.h"
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
 #include "isel/legalise/wide.h"
@@ -108,6 +109,23 @@ static Value legalise_binary(Isel *s, LLVMOpcode opcode, Value left, Value right
     }
 }
 
+/* Vulkan leaves OpSRem undefined for negative numbers, lets OpFRem be inexact, and may fuse and
+ * reorder floating-point operations unless it is told not to. */
+static Value shader_binary(Isel *s, SpvOp op, Value left, Value right)
+{
+    if (op == SpvOpSRem)
+        return SUB(left, MUL(binary(s, LLVMSDiv, left, right), right));
+    if (op == SpvOpFRem && !(s->fast_math & LLVMFastMathApproxFunc))
+        return CALL(fmod, left, right);
+    if (op == SpvOpFRem)
+        return FSUB(left, FMUL(CALL(trunc, FDIV(left, right)), right));
+
+    Value result = legal(left.type, EMIT(s->b, op, left.type->id, left.id, right.id));
+    if (left.type->kind == FLOAT && !(s->fast_math & LLVMFastMathAllowContract))
+        DECORATE(s->b, result.id, SpvDecorationNoContraction);
+    return result;
+}
+
 Value binary(Isel *s, LLVMOpcode opcode, Value left, Value right)
 {
     const Type *type = left.type;
@@ -119,6 +137,8 @@ Value binary(Isel *s, LLVMOpcode opcode, Value left, Value right)
     if (!is_local(left.id & right.id) && type->kind == INTEGER &&
         fold(s, opcode, left, right, &folded))
         return folded;
+    if (s->vulkan)
+        return shader_binary(s, op, left, right);
     return legal(type, EMIT(s->b, op, type->id, left.id, right.id));
 }
 

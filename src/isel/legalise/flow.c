@@ -17,27 +17,38 @@ If begin_if(Isel *s, Value condition)
     return branching;
 }
 
-Value end_if(Isel *s, If branching, Value then, Value otherwise)
+void end_if_with(Isel *s, If branching, Value *then, const Value *otherwise, size_t count)
 {
     Builder *b = s->b;
+    Id *ids = SCRATCH(s, Id, 2 * count);
 
-    if (then.type->kind == VOID) {
-        jump(b, branching.merge, branching.merge);
-        return then;
-    }
-
-    /* The other arm has a block of its own, to pack its value in. */
+    /* The other arm has a block of its own, to pack its values in. */
     Id after = new_label(b);
-    Id then_id = pack(s, then);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = pack(s, then[i]);
     Id then_block = b->block;
     jump(b, after, branching.merge);
-    Id otherwise_id = pack(s, otherwise);
+    for (size_t i = 0; i < count; i++)
+        ids[count + i] = pack(s, otherwise[i]);
     jump(b, after, after);
 
-    Phi phi = emit_phi(b, type_of_id(b, then_id), 2);
-    add_incoming(b, &phi, then_id, then_block);
-    add_incoming(b, &phi, otherwise_id, branching.merge);
-    return unpack(s, then.type, phi.id);
+    for (size_t i = 0; i < count; i++) {
+        Phi phi = emit_phi(b, type_of_id(b, ids[i]), 2);
+        add_incoming(b, &phi, ids[i], then_block);
+        add_incoming(b, &phi, ids[count + i], branching.merge);
+        ids[i] = phi.id;
+    }
+    for (size_t i = 0; i < count; i++)
+        then[i] = unpack(s, then[i].type, ids[i]);
+}
+
+Value end_if(Isel *s, If branching, Value then, Value otherwise)
+{
+    if (then.type->kind == VOID)
+        jump(s->b, branching.merge, branching.merge);
+    else
+        end_if_with(s, branching, &then, &otherwise, 1);
+    return then;
 }
 
 Loop begin_loop(Isel *s, const Value *first, size_t count)

@@ -13,6 +13,8 @@ typedef struct If {
 /* What is emitted between the two runs only if the condition holds. `otherwise` is from before. */
 If begin_if(Isel *s, Value condition);
 Value end_if(Isel *s, If branching, Value then, Value otherwise);
+/* The same for several values; the results take the place of `then`. */
+void end_if_with(Isel *s, If branching, Value *then, const Value *otherwise, size_t count);
 
 /*     Loop loop = begin_loop(s, VALUES(first...));
  *     ...loop.state[i]...
