@@ -113,3 +113,5 @@ Value saturate(Isel *s, Value value, HighBits from, const Type *type, HighBits t
 Value is_in_classes(Isel *s, Value value, unsigned classes);
 LLVMAtomicRMWBinOp update_for(SpvOp instruction);
 Value load_built_in(Isel *s, SpvBuiltIn built_in, const Type *type);
+/* In the work-group, on Vulkan. */
+Value count_work_items(Isel *s);

@@ -34,7 +34,7 @@ static Image image_of(Isel *s, const Op *op)
 /* Vulkan has a texel's kind in the image's type, and four 32-bit lanes in every texel. */
 static Id vulkan_texel_type(Isel *s, const Op *op, unsigned lanes)
 {
-    char kind = *op->callee->suffix;
+    char kind = op->callee ? *op->callee->suffix : 'f';
     Id scalar = kind == 'i'   ? INTERN(s->pool, SpvOpTypeInt, SELF, 32, 1)
                 : kind == 'u' ? s->i32->id
                               : float_type(s, 32)->id;

@@ -164,7 +164,8 @@ static bool is_valid_scope(const Isel *s, const Op *op, uint32_t index)
     if (op->code == SpvOpReadClockKHR)
         return scope >= SpvScopeDevice && scope <= SpvScopeSubgroup &&
                (!s->vulkan || scope != SpvScopeWorkgroup);
-    if (executes && s->vulkan && op->code != SpvOpControlBarrier)
+    if (executes && s->vulkan && op->code != SpvOpControlBarrier &&
+        !is_uniform_collective(op->code))
         return scope == SpvScopeSubgroup;
     if (executes)
         return scope == SpvScopeWorkgroup || scope == SpvScopeSubgroup;
@@ -213,7 +214,10 @@ Value select_instruction(Isel *s, const Op *op)
         return op->row->expand(s, op);
 
     Spelling spelling = spell(s, op);
-    return fits(s, op, &spelling) ? spelling.signature->apply(s, op) : import_instead(s, op);
+    if (!fits(s, op, &spelling))
+        return import_instead(s, op);
+    return s->vulkan && is_uniform_collective(op->code) ? apply_uniform_collective(s, op)
+                                                        : spelling.signature->apply(s, op);
 }
 
 Value select_as(Isel *s, const Op *op, SpvOp opcode, const Value *args, size_t count)

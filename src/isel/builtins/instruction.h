@@ -34,6 +34,11 @@ static inline bool is_plain_access(Word mask, Word alignment)
            alignment && !(alignment & (alignment - 1));
 }
 
+/* ---- OpenCL's group instructions on Vulkan (shader_groups.c) */
+
+bool is_uniform_collective(SpvOp opcode);
+Handler apply_uniform_collective;
+
 /* ---- Cooperative matrices and 8-bit floats (matrices.c) */
 
 Handler convert_matrix, fill_matrix, select_float8_conversion;

@@ -46,6 +46,12 @@ static Value work_item_value(Isel *s, SpvBuiltIn built_in, const Type *type)
     }
 }
 
+Value count_work_items(Isel *s)
+{
+    Value size = provided(s, PROVIDED_WORKGROUP_SIZE, vector_of(s, s->i32, 3));
+    return select_reduce_by_operator(s, &(Op){s->i32, &size, 1, LLVMMul});
+}
+
 /* Past the third dimension, a size is 1 and anything else is 0. */
 Value select_work_item(Isel *s, const Op *op)
 {
@@ -188,10 +194,7 @@ Value expand_async_copy(Isel *s, const Op *op)
     Access access = {(uint32_t)element->size};
     Value count = resize(s, x[2], s->i32, ZEXT);
     Value stride = op->count == 5 ? resize(s, x[3], s->i32, ZEXT) : INT(count, 1);
-    Value size = work_item_value(s, SpvBuiltInWorkgroupSize, vector_of(s, s->i32, 3));
-    Value step = lane(s, size, 0);
-    for (uint32_t i = 1; i < 3; i++)
-        step = MUL(step, lane(s, size, i));
+    Value step = count_work_items(s);
 
     Loop loop = begin_loop(s, VALUES(load_built_in(s, SpvBuiltInLocalInvocationIndex, s->i32)));
     Value index = loop.state[0];
