@@ -39,6 +39,8 @@ config.substitutions += [
     ("%golden", f"{python} -m support.golden"),
     ("%differential", f"{python} -m support.differential"),
     ("%opencl", "clang-22 --target=spirv64 -emit-llvm -c"),
+    ("%vulkan", "-mtriple=spirv-unknown-vulkan1.3-compute"),
+    ("%narrow", "Int8,Int16,Int64,Float16,StorageBuffer8BitAccess,StorageBuffer16BitAccess"),
     ("%python", python),
     ("%build", str(build)),
     ("%root", str(root)),

@@ -55,8 +55,18 @@ static Id device_pointer(Shader *s, Place place, Id type)
     pointer_to_words(s, place.pointer, words);
     if (place.alignment < flat_size_of(s, type))
         words[0] = word_op_with(s, SpvOpBitwiseAnd, words[0], -flat_size_of(s, type));
-    return EMIT(s->b, SpvOpBitcast, pointer_type_id(s->pool, place.object->storage, type),
-                emit_composite(s->b, s->u32_pair, words, 2));
+
+    /* Only a member of a block can be Coherent. */
+    uint32_t start = s->pool->draft.count;
+    DRAFT(s->pool, SpvOpTypeStruct, SELF, type);
+    DRAFT(s->pool, SpvOpDecorate, SELF, SpvDecorationBlock);
+    DRAFT(s->pool, SpvOpMemberDecorate, SELF, 0, SpvDecorationOffset, 0);
+    if (place.object->is_coherent)
+        DRAFT(s->pool, SpvOpMemberDecorate, SELF, 0, SpvDecorationCoherent);
+    Id block_pointer = pointer_type_id(s->pool, place.object->storage, intern_draft(s->pool, start));
+    Id block = EMIT(s->b, SpvOpBitcast, block_pointer, emit_composite(s->b, s->u32_pair, words, 2));
+    return EMIT(s->b, SpvOpAccessChain, pointer_type_id(s->pool, place.object->storage, type), block,
+                u32_id(s->pool, 0));
 }
 
 /* A pointer to the `type` that the place is in: a view's element, a unit, or a unit's lane. */

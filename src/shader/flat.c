@@ -163,6 +163,9 @@ static uint64_t evaluate_operation(Shader *s, const Word *constant, AddressOf *a
     case SpvOpCompositeExtract: return OPERAND(0) >> constant[5] % 2 * 32;
     case SpvOpIAdd: return OPERAND(0) + OPERAND(1);
     case SpvOpISub: return OPERAND(0) - OPERAND(1);
+    case SpvOpIMul: return OPERAND(0) * OPERAND(1);
+    case SpvOpULessThan: return OPERAND(0) < OPERAND(1);
+    case SpvOpSelect: return OPERAND(0) ? OPERAND(1) : OPERAND(2);
     case SpvOpBitwiseAnd: return OPERAND(0) & OPERAND(1);
     case SpvOpBitwiseOr: return OPERAND(0) | OPERAND(1);
     case SpvOpBitwiseXor: return OPERAND(0) ^ OPERAND(1);

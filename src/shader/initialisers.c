@@ -1,7 +1,7 @@
 /* The initial contents of a pack: a constant, or for a large table a function that looks it up. */
 #include "shader/lowering.h"
 
-enum { ROW_BITS = 6, ROW_WORDS = 1 << ROW_BITS };
+enum { ROW_BITS = 6, ROW_WORDS = 1 << ROW_BITS, MAX_INDEX_BITS = 20 };
 
 static uint64_t address_in_kernel(Shader *s, Id variable)
 {
@@ -61,46 +61,44 @@ Id initial_value(Shader *s, const Object *pack, Id type)
     return pack->is_array ? composite_id(s->pool, type, units, pack->unit_count) : units[0];
 }
 
-/* `bits` are those of the index within the row, as conditions. */
-static Id select_in_row(Shader *s, const Bytes *bytes, uint32_t row, const Id *bits)
+/* `bits` are those of the index, as conditions. */
+static Id select_in_row(Shader *s, const Bytes *bytes, uint32_t first, const Id *bits)
 {
     Id words[ROW_WORDS];
 
     for (uint32_t i = 0; i < ROW_WORDS; i++)
-        words[i] = unit_constant(s, s->u32, bytes, 4 * (row * ROW_WORDS + i));
+        words[i] = unit_constant(s, s->u32, bytes, 4 * (first + i));
     for (size_t bit = 0; bit < ROW_BITS; bit++)
         for (size_t i = 0; i < ROW_WORDS / 2U >> bit; i++)
-            words[i] = words[2 * i] == words[2 * i + 1] ? words[2 * i]
-                                                        : EMIT(s->b, SpvOpSelect, s->u32, bits[bit],
-                                                               words[2 * i + 1], words[2 * i]);
+            words[i] = words[2 * i] == words[2 * i + 1]
+                           ? words[2 * i]
+                           : EMIT(s->b, SpvOpSelect, s->u32, bits[bit], words[2 * i + 1], words[2 * i]);
     return words[0];
 }
 
-static void write_lookup(Shader *s, const Bytes *bytes)
+/* The word among the 2^`depth` from `first` on. A tree of branches stays shallow, where lavapipe
+ * would nest the cases of a switch past its limit. */
+static Id look_up(Shader *s, const Bytes *bytes, uint32_t first, uint32_t depth, const Id *bits)
 {
     Builder *b = s->b;
-    uint32_t rows = (uint32_t)(round_up(bytes->count, 4 * ROW_WORDS) / ROW_WORDS / 4);
-    Id row = word_op_with(s, SpvOpShiftRightLogical, parameter_id(0), ROW_BITS);
-    Id bits[ROW_BITS];
-    Words operands = {0};
 
-    for (uint32_t i = 0; i < ROW_BITS; i++)
-        bits[i] =
-            EMIT(b, SpvOpINotEqual, s->boolean,
-                 word_op_with(s, SpvOpBitwiseAnd, parameter_id(0), 1U << i), u32_id(s->pool, 0));
+    if (4 * first >= bytes->count)
+        return u32_id(s->pool, 0);
+    if (depth == ROW_BITS)
+        return select_in_row(s, bytes, first, bits);
 
-    Id past_the_end = new_label(b);
-    append_words(s->arena, &operands, WORDS(row, past_the_end));
-    for (uint32_t i = 0; i < rows; i++)
-        append_words(s->arena, &operands, WORDS(i, new_label(b)));
-    EMIT_VOID(b, SpvOpSelectionMerge, past_the_end, SpvSelectionControlMaskNone);
-    emit_void(b, SpvOpSwitch, operands.at, operands.count);
-    for (uint32_t i = 0; i < rows; i++) {
-        begin_block(b, past_the_end + 1 + i);
-        EMIT_VOID(b, SpvOpReturnValue, select_in_row(s, bytes, i, bits));
-    }
-    begin_block(b, past_the_end);
-    EMIT_VOID(b, SpvOpReturnValue, u32_id(s->pool, 0));
+    Id low = new_label(b);
+    Id high = new_label(b);
+    Id merge = new_label(b);
+    EMIT_VOID(b, SpvOpSelectionMerge, merge, SpvSelectionControlMaskNone);
+    branch(b, bits[--depth], high, low, low);
+    Id low_word = look_up(s, bytes, first, depth, bits);
+    low = b->block;
+    jump(b, merge, high);
+    Id high_word = look_up(s, bytes, first + (1U << depth), depth, bits);
+    high = b->block;
+    jump(b, merge, merge);
+    return EMIT(b, SpvOpPhi, s->u32, low_word, low, high_word, high);
 }
 
 Id lookup_function(Shader *s, const Object *pack)
@@ -112,12 +110,16 @@ Id lookup_function(Shader *s, const Object *pack)
     if (!begin_helper(s->b, &helper, type, "table", WORDS(s->kernel_number, pack->pack)))
         return helper.id;
     gather_bytes(s, pack, &bytes);
-    if (bytes.count > 4 * ROW_WORDS * MAX_SWITCH_CASES)
-        fail(here(s),
-             "the constant '%s' is too large for a module, whose limit is %d bytes; pass it "
-             "in a buffer",
-             pack->name, 4 * ROW_WORDS * MAX_SWITCH_CASES);
-    write_lookup(s, &bytes);
+    if (pack->unit_count > 1U << MAX_INDEX_BITS)
+        fail(here(s), "the constant '%s' is past the limit of %d MiB in a module; pass it in a buffer",
+             pack->name, 4 << MAX_INDEX_BITS >> 20);
+
+    Id bits[MAX_INDEX_BITS] = {0};
+    uint32_t depth = 0;
+    for (; 1U << depth < pack->unit_count; depth++)
+        bits[depth] = EMIT(s->b, SpvOpINotEqual, s->boolean,
+                           word_op_with(s, SpvOpBitwiseAnd, parameter_id(0), 1U << depth), u32_id(s->pool, 0));
+    EMIT_VOID(s->b, SpvOpReturnValue, look_up(s, &bytes, 0, depth, bits));
     end_helper(s->b, &helper);
     return helper.id;
 }

@@ -277,7 +277,7 @@ static void trace_conversion(Shader *s, const Word *inst)
         define(s, inst[2], node_of(s, inst[3]));
     else if (from_pointer)
         flow(s, use(s, inst[3]), s->escaped);
-    else if (to_pointer && !is_local(inst[3]))
+    else if (to_pointer && !is_local(inst[3]) && !s->target->device_addresses)
         define(s, inst[2], NOWHERE);
     else if (to_pointer)
         define(s, inst[2], receive_pointer(s, 0, inst[1]));
