@@ -63,10 +63,11 @@ static Id device_pointer(Shader *s, Place place, Id type)
     DRAFT(s->pool, SpvOpMemberDecorate, SELF, 0, SpvDecorationOffset, 0);
     if (place.object->is_coherent)
         DRAFT(s->pool, SpvOpMemberDecorate, SELF, 0, SpvDecorationCoherent);
-    Id block_pointer = pointer_type_id(s->pool, place.object->storage, intern_draft(s->pool, start));
+    Id block_pointer =
+        pointer_type_id(s->pool, place.object->storage, intern_draft(s->pool, start));
     Id block = EMIT(s->b, SpvOpBitcast, block_pointer, emit_composite(s->b, s->u32_pair, words, 2));
-    return EMIT(s->b, SpvOpAccessChain, pointer_type_id(s->pool, place.object->storage, type), block,
-                u32_id(s->pool, 0));
+    return EMIT(s->b, SpvOpAccessChain, pointer_type_id(s->pool, place.object->storage, type),
+                block, u32_id(s->pool, 0));
 }
 
 /* A pointer to the `type` that the place is in: a view's element, a unit, or a unit's lane. */

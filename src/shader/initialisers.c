@@ -70,9 +70,9 @@ static Id select_in_row(Shader *s, const Bytes *bytes, uint32_t first, const Id 
         words[i] = unit_constant(s, s->u32, bytes, 4 * (first + i));
     for (size_t bit = 0; bit < ROW_BITS; bit++)
         for (size_t i = 0; i < ROW_WORDS / 2U >> bit; i++)
-            words[i] = words[2 * i] == words[2 * i + 1]
-                           ? words[2 * i]
-                           : EMIT(s->b, SpvOpSelect, s->u32, bits[bit], words[2 * i + 1], words[2 * i]);
+            words[i] = words[2 * i] == words[2 * i + 1] ? words[2 * i]
+                                                        : EMIT(s->b, SpvOpSelect, s->u32, bits[bit],
+                                                               words[2 * i + 1], words[2 * i]);
     return words[0];
 }
 
@@ -111,14 +111,16 @@ Id lookup_function(Shader *s, const Object *pack)
         return helper.id;
     gather_bytes(s, pack, &bytes);
     if (pack->unit_count > 1U << MAX_INDEX_BITS)
-        fail(here(s), "the constant '%s' is past the limit of %d MiB in a module; pass it in a buffer",
+        fail(here(s),
+             "the constant '%s' is past the limit of %d MiB in a module; pass it in a buffer",
              pack->name, 4 << MAX_INDEX_BITS >> 20);
 
     Id bits[MAX_INDEX_BITS] = {0};
     uint32_t depth = 0;
     for (; 1U << depth < pack->unit_count; depth++)
         bits[depth] = EMIT(s->b, SpvOpINotEqual, s->boolean,
-                           word_op_with(s, SpvOpBitwiseAnd, parameter_id(0), 1U << depth), u32_id(s->pool, 0));
+                           word_op_with(s, SpvOpBitwiseAnd, parameter_id(0), 1U << depth),
+                           u32_id(s->pool, 0));
     EMIT_VOID(s->b, SpvOpReturnValue, look_up(s, &bytes, 0, depth, bits));
     end_helper(s->b, &helper);
     return helper.id;

@@ -40,6 +40,7 @@ kernel void spaces(global int *out, local int *shared) {
   int own = 1000;
   *shared = 2000;
   out[1] = kind_of(&own), out[2] = kind_of(shared), out[3] = kind_of(out);
+  out[0] = 10 * get_fence((int *)out) + get_fence((int *)shared);
 }
 """
 
@@ -68,7 +69,7 @@ def check_the_rest(shader):
 
     out = array("i", [3000, 0, 0, 0])
     run_kernel(shader, "spaces", out, 4)
-    assert list(out) == [3000, 1001, 2010, 3100], out
+    assert list(out) == [21, 1001, 2010, 3100], out
 
 
 for clang, options in [

@@ -235,8 +235,6 @@ Value select_checked_cast(Isel *s, const Op *op)
 {
     SpvStorageClass storage = storage_classes[op->type->space];
 
-    if (s->vulkan)
-        return expand_none(s, op);
     if (storage != SpvStorageClassFunction && storage != SpvStorageClassWorkgroup &&
         storage != SpvStorageClassCrossWorkgroup)
         return import_instead(s, op);
@@ -257,7 +255,11 @@ Value apply_pointer_cast(Isel *s, const Op *op)
 /* The bits for local and global memory lie in the order of OpenCL C's flags. */
 Value select_fence_flags(Isel *s, const Op *op)
 {
-    Value semantics = select_instruction(s, op);
+    /* On Vulkan the instruction is resolved with the pointers. */
+    Value semantics =
+        s->vulkan
+            ? legal(op->type, EMIT(s->b, SpvOpGenericPtrMemSemantics, op->type->id, op->args[0].id))
+            : select_instruction(s, op);
     return AND(shift_right(s, semantics, SpvMemorySemanticsWorkgroupMemoryShift),
                INT(semantics, 3));
 }
