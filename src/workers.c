@@ -18,7 +18,10 @@ static void prepare(Worker *worker)
         fail_internally(&worker->failure, "selection must start again");
     if (worker->target.flavour == VULKAN)
         worker->interface = plan_interface(&worker->arena, &worker->target, worker->input.module);
-    isel_init(&worker->isel, &worker->arena, &worker->target, worker->input.module, team->mode);
+    /* HLSL reaches buffers through address space 0, and saying so now saves a second start. */
+    bool is_hlsl = worker->interface && has_hlsl_shaders(worker->interface);
+    isel_init(&worker->isel, &worker->arena, &worker->target, worker->input.module,
+              team->mode | (is_hlsl ? PRIVATE_IS_GENERIC : 0));
 }
 
 static void open_queue(Worker *worker)

@@ -101,11 +101,11 @@ static VkDeviceMemory allocate(const Device *device, VkMemoryRequirements needs,
 
 Buffer make_buffer(const Device *device, size_t size)
 {
-    const VkFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                          VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
-                          VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
-                          VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                          VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    const VkFlags usage =
+        VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+        VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+        VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+        VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
     /* A narrow access may touch the whole word around it. */
     size_t padded = size ? (size + 3) / 4 * 4 : 4;
     Buffer buffer = {.size = size};

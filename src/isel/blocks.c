@@ -47,7 +47,7 @@ typedef struct Flow {
     Map index;
     Block *current;
     uint32_t next_merge, repeats_until;
-    unsigned loop_kind;
+    unsigned loop_kind, hint_kind;
 } Flow;
 
 static Block *block_of(const Flow *flow, LLVMBasicBlockRef block)
@@ -189,6 +189,23 @@ static void emit_phis(Isel *s, const Block *block)
     }
 }
 
+void keep_in_loop_of_token(Isel *s, LLVMValueRef call)
+{
+    unsigned count = LLVMGetNumArgOperands(call);
+
+    /* The operands of bundles stand between the arguments and the callee. */
+    for (unsigned i = count; i + 1 < (unsigned)LLVMGetNumOperands(call); i++) {
+        LLVMValueRef token = LLVMGetOperand(call, i);
+        if (!LLVMIsACallInst(token) ||
+            strcmp(name_of(LLVMGetCalledValue(token)), "llvm.experimental.convergence.loop") != 0)
+            continue;
+        /* A loop that was unrolled leaves its token behind. */
+        const Block *header = block_of(s->flow, LLVMGetInstructionParent(token));
+        if (header->last_latch)
+            EMIT_VOID(s->b, SpvOpInsideLoop, header->label);
+    }
+}
+
 Value select_phi(Isel *s, LLVMValueRef inst)
 {
     return unpack(s, type_of_value(s, inst), s->flow->merges.at[s->flow->next_merge++].phi.id);
@@ -217,6 +234,16 @@ static Id label_of(const Isel *s, LLVMValueRef terminator, unsigned successor)
     return block->stepping_stone ? block->stepping_stone : block->label;
 }
 
+/* HLSL's [branch] is 1 and [flatten] is 2. The structuriser finds the real merge block. */
+static void emit_selection_hint(Isel *s, LLVMValueRef branch, Id merge)
+{
+    uint64_t hint = metadata_integer(LLVMGetMetadata(branch, s->flow->hint_kind), 1);
+
+    if (hint == 1 || hint == 2)
+        EMIT_VOID(s->b, SpvOpSelectionMerge, merge,
+                  hint == 1 ? SpvSelectionControlDontFlattenMask : SpvSelectionControlFlattenMask);
+}
+
 Value select_branch(Isel *s, LLVMValueRef inst)
 {
     Id first = label_of(s, inst, 0);
@@ -224,6 +251,8 @@ Value select_branch(Isel *s, LLVMValueRef inst)
     Id condition = first != second ? value_of(s, LLVMGetCondition(inst)).id : 0;
 
     pass_to_phis(s);
+    if (condition && s->vulkan)
+        emit_selection_hint(s, inst, second);
     if (condition)
         EMIT_VOID(s->b, SpvOpBranchConditional, condition, first, second);
     else
@@ -325,6 +354,9 @@ static Flow *empty_flow(Isel *s)
     if (!s->flow) {
         s->flow = NEW(s->arena, Flow, 1);
         s->flow->loop_kind = LLVMGetMDKindIDInContext(s->context, "llvm.loop", strlen("llvm.loop"));
+        if (s->vulkan)
+            s->flow->hint_kind = LLVMGetMDKindIDInContext(s->context, "hlsl.controlflow.hint",
+                                                          strlen("hlsl.controlflow.hint"));
         RESERVE(s->arena, &s->flow->merges, 1);
     }
     Flow *flow = s->flow;

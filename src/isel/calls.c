@@ -1,6 +1,7 @@
 #include "isel/calls.h"
 
 #include "isel/annotations.h"
+#include "isel/blocks.h"
 #include "isel/builtins/friendly.h"
 #include "isel/functions.h"
 #include "isel/legalise/access.h"
@@ -247,6 +248,8 @@ Value select_call(Isel *s, LLVMValueRef inst)
         REFUSE(s, "SPIR-V has no inline assembly");
     if (function && LLVMGetCalledFunctionType(inst) != LLVMGlobalGetValueType(function))
         REFUSE(s, "'%s' is called with another type than it is declared with", name_of(function));
+    if (s->vulkan)
+        keep_in_loop_of_token(s, inst);
     for (uint32_t i = 0; i < count; i++)
         args[i] = operand(s, inst, i);
     if (!function || !callee_of(s, function)->row)

@@ -1,5 +1,6 @@
 #include "isel/symbols.h"
 
+#include "isel/annotations.h"
 #include "isel/local_memory.h"
 #include "isel/memory_types.h"
 #include "isel/select.h"
@@ -155,6 +156,23 @@ void append_variable(Isel *s, Words *words, SpvStorageClass storage, Id type, Id
                            (Word[]){pointer, SELF, storage, initialiser}, initialiser ? 4 : 3);
 }
 
+/* Each operand of !spirv.Decorations is a decoration and its numbers. */
+static void decorate_stage_variable(Isel *s, LLVMValueRef variable)
+{
+    LLVMValueRef list = find_metadata(s, variable, "spirv.Decorations");
+    LLVMValueRef node;
+
+    for (unsigned i = 0; (node = metadata_operand(list, i)); i++) {
+        Word operands[] = {SELF, (Word)metadata_integer(node, 0), (Word)metadata_integer(node, 1)};
+        const Token *token = find_enumerant(KIND_Decoration, operands[1]);
+        if (!token || token->operand_count > 1 ||
+            (operands[1] == SpvDecorationBuiltIn && !find_enumerant(KIND_BuiltIn, operands[2])))
+            REFUSE(s, "SPIR-V has no decoration (%u, %u) for an input or output", operands[1],
+                   operands[2]);
+        emit_void(s->b, SpvOpDecorate, operands, 2U + token->operand_count);
+    }
+}
+
 Code select_variable(Isel *s, LLVMValueRef variable)
 {
     Builder *b = s->b;
@@ -175,6 +193,8 @@ Code select_variable(Isel *s, LLVMValueRef variable)
     }
     append_variable(s, &b->code, storage, stored_type_of(s, variable), initialiser);
     emit_name_and_linkage(s, variable);
+    if (s->vulkan && (storage == SpvStorageClassInput || storage == SpvStorageClassOutput))
+        decorate_stage_variable(s, variable);
     if (LLVMIsGlobalConstant(variable) && !is_written_at_startup &&
         !is_filled_by_kernels(s, variable) && !LLVMIsExternallyInitialized(variable))
         DECORATE(b, SELF, SpvDecorationConstant);

@@ -1,4 +1,5 @@
 #include "isel/context.h"
+#include "isel/handles.h"
 #include "isel/memory_types.h"
 #include "isel/opaque_types.h"
 
@@ -155,9 +156,24 @@ static Id handle_type_id(Isel *s, LLVMTypeRef type, const char *name)
     return opaque_type_id(s, type, token->value, operands, count);
 }
 
+/* The gaps in a cbuffer. */
+static void classify_padding(Isel *s, Type *type)
+{
+    type->kind = ARRAY;
+    type->count = type->size;
+    type->members = NEW(s->arena, const Type *, 1);
+    type->members[0] = int_type(s, 8);
+    type->id = array_type_id(s->pool, type->members[0]->id, MAX(type->count, 1));
+}
+
 static void classify_handle(Isel *s, Type *type)
 {
     const char *name = LLVMGetTargetExtTypeName(type->llvm);
+
+    if (strcmp(name, "spirv.Padding") == 0) {
+        classify_padding(s, type);
+        return;
+    }
 
     /* On Vulkan a copy is done when it returns, so its event is only a number. */
     if (s->vulkan && strcmp(name, "spirv.Event") == 0) {
@@ -166,7 +182,9 @@ static void classify_handle(Isel *s, Type *type)
     }
     type->kind = HANDLE;
     type->bits = 8 * (uint32_t)type->size;
-    if (starts_with(name, "spirv."))
+    if (s->vulkan && (is_buffer_handle(type->llvm) || is_texel_handle(type->llvm)))
+        type->id = INTERN(s->pool, SpvOpTypeResource, SELF, s->types.count);
+    else if (starts_with(name, "spirv."))
         type->id = handle_type_id(s, type->llvm, name + strlen("spirv."));
     if (!type->id)
         REFUSE(s, "the type %s is not one of SPIR-V's", type_name(s, type));

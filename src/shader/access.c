@@ -82,8 +82,10 @@ static Id element_pointer(Shader *s, Place place, Id type)
     if (object->kind == OBJECT_DEVICE_MEMORY)
         return device_pointer(s, place, type);
 
-    Id chain[4] = {variable_for(s, object, unit)};
+    Id chain[5] = {variable_for(s, object, unit)};
     size_t count = 1;
+    if (is_descriptor_array(object))
+        chain[count++] = descriptor_index(s, place);
     if (object->kind == OBJECT_BUFFER || object->kind == OBJECT_BLOCK)
         chain[count++] = u32_id(s->pool, 0);
     if (object->kind == OBJECT_BUFFER || object->is_array)
@@ -94,8 +96,8 @@ static Id element_pointer(Shader *s, Place place, Id type)
                          (uint32_t)__builtin_ctz(flat_size_of(s, type)));
     if (count == 1)
         return chain[0];
-    return emit_value(s->b, SpvOpAccessChain, pointer_type_id(s->pool, object->storage, type),
-                      chain, count);
+    type = pointer_type_id(s->pool, object->storage, type);
+    return marked_if_non_uniform(s, place, emit_value(s->b, SpvOpAccessChain, type, chain, count));
 }
 
 static void emit_access(Shader *s, Place place, Id type, SpvOp op, Word *operands, size_t count)
@@ -113,6 +115,12 @@ static void emit_access(Shader *s, Place place, Id type, SpvOp op, Word *operand
 
 static Id load_element(Shader *s, Place place, Id type)
 {
+    if (place.object->kind == OBJECT_TEXELS)
+        return load_texel(s, place, type);
+    if (place.object->is_boolean)
+        return EMIT(s->b, SpvOpSelect, s->u32,
+                    EMIT(s->b, SpvOpLoad, s->boolean, variable_for(s, place.object, type)),
+                    u32_id(s->pool, 1), u32_id(s->pool, 0));
     if (place.object->is_lookup)
         return emit_call(s->b, lookup_function(s, place.object),
                          WORDS(unit_index(s, place.pointer, 4)));
@@ -126,6 +134,11 @@ static Id load_element(Shader *s, Place place, Id type)
 
 static void store_element(Shader *s, Place place, Id type, Id value)
 {
+    if (place.object->kind == OBJECT_TEXELS) {
+        store_texel(s, place, type, value);
+        return;
+    }
+
     Id pointer = element_pointer(s, place, type);
     emit_access(s, place, type, SpvOpStore, (Word[4]){pointer, value}, 2);
 }
@@ -134,6 +147,8 @@ static bool is_element(const Shader *s, Place place, Id type)
 {
     Id unit = place.object->unit;
 
+    if (place.object->kind == OBJECT_TEXELS && lane_type_of(s, type) == lane_type_of(s, unit))
+        return place.alignment >= flat_size_of(s, lane_type_of(s, type));
     if (place.alignment < flat_size_of(s, type) || lowered_type(s, type) != type)
         return false;
     if (has_views(place.object))
@@ -487,6 +502,9 @@ Id atomic_on(Shader *s, Place place, const Word *inst, const Access *access)
     Word copy[9];
     bool has_result = opcode_of(inst) != SpvOpAtomicStore;
 
+    if (place.object->kind == OBJECT_TEXELS)
+        fail(here(s), "the typed buffer '%s' is accessed atomically; use a structured buffer",
+             place.object->name);
     if (!is_shared(place.object))
         return unshared_atomic(s, place, inst, access);
     if (!has_views(place.object) && place.object->unit != access->type)

@@ -18,7 +18,7 @@ Failure *here(const Shader *s)
 
 /* ---- Types */
 
-static const Word *find_decoration(const Word *words, uint32_t count, SpvDecoration decoration)
+const Word *find_decoration(const Word *words, uint32_t count, SpvDecoration decoration)
 {
     FOR_EACH_INSTRUCTION (inst, words, count)
         if (opcode_of(inst) == SpvOpDecorate && inst[1] == SELF && inst[2] == decoration)
@@ -71,7 +71,7 @@ static FlatType measure_type(Shader *s, Id id)
     uint32_t pointer_size = s->interface->pointer_size;
     FlatType flat = {.size = 4, .alignment = 4, .lowered = id};
 
-    switch (opcode_of(type)) {
+    switch ((Word)opcode_of(type)) {
     case SpvOpTypeInt:
     case SpvOpTypeFloat:
         flat.size = flat.alignment = type[2] / 8;
@@ -88,6 +88,7 @@ static FlatType measure_type(Shader *s, Id id)
         return flat;
     case SpvOpTypeStruct: return measure_struct(s, id, type);
     case SpvOpTypeUntypedPointerKHR:
+    case SpvOpTypeResource:
     case SpvOpTypeImage:
     case SpvOpTypeSampler: return (FlatType){pointer_size, pointer_size, s->u32_pair, true};
     default: return flat;
@@ -110,7 +111,8 @@ void measure_types(Shader *s)
 bool is_pointer_or_handle(const Shader *s, Id type)
 {
     SpvOp op = opcode_of(definition_of(s->pool, type));
-    return op == SpvOpTypeUntypedPointerKHR || op == SpvOpTypeImage || op == SpvOpTypeSampler;
+    return op == SpvOpTypeUntypedPointerKHR || op == SpvOpTypeImage || op == SpvOpTypeSampler ||
+           op == SpvOpTypeResource;
 }
 
 Id lowered_type(const Shader *s, Id type)
@@ -262,6 +264,11 @@ static Variable read_variable(Shader *s, Id id)
     if (opcode_of(entry->words) == SpvOpSymbol) {
         variable.name = s->program->symbols[entry->words[3]].name;
         variable.code = s->program->symbols[entry->words[3]].code;
+        uint32_t position = entry->words[3] / 2 - s->interface->first_declared;
+        if (position < s->interface->declared.count) {
+            variable.resource = s->interface->declared.at[position];
+            variable.name = variable.resource->name;
+        }
     }
 
     const Word *words = variable.code.words;

@@ -5,6 +5,7 @@
 
 #include "isel/isel.h"
 #include "isel/symbols.h"
+#include "shader/hlsl/prepare.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -178,6 +179,7 @@ static Kernel plan_kernel(Interface *interface, LLVMValueRef function)
     for (unsigned i = 1; i < 3 && kernel.workgroup_size[0]; i++)
         kernel.workgroup_size[i] = MAX(kernel.workgroup_size[i], 1);
     kernel.subgroup_size = metadata_number(function, "intel_reqd_sub_group_size", 0);
+    read_stage(interface, function, &kernel);
     return kernel;
 }
 
@@ -313,7 +315,7 @@ static uint32_t settle_data_layout(const Target *target, LLVMModuleRef module)
     return LLVMPointerSize(LLVMGetModuleDataLayout(module));
 }
 
-Interface *plan_interface(Arena *arena, const Target *target, LLVMModuleRef module)
+Interface *plan_interface(Arena *arena, Target *target, LLVMModuleRef module)
 {
     Interface *interface = NEW(arena, Interface, 1);
     Vec(LLVMValueRef) functions = {0};
@@ -322,6 +324,7 @@ Interface *plan_interface(Arena *arena, const Target *target, LLVMModuleRef modu
         .arena = arena, .target = target, .pointer_size = settle_data_layout(target, module)};
     if (target->device_addresses && interface->pointer_size != 8)
         fail(arena->failure, "--device-addresses needs IR with 64-bit pointers, such as spirv64's");
+    prepare_hlsl(interface, target, module);
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
         if (is_kernel(f) && !LLVMIsDeclaration(f) && is_for_host(f))
             PUSH(arena, &functions, f);

@@ -19,6 +19,20 @@ typedef enum ResourceKind {
     RESOURCE_DEVICE_ADDRESS,
 } ResourceKind;
 
+/* A channel of an HLSL typed buffer. */
+typedef struct Texel {
+    uint32_t bits;
+    bool is_float, is_signed;
+    const Token *format;
+} Texel;
+
+typedef struct Member {
+    const char *name; /* or NULL */
+    uint32_t offset;
+} Member;
+
+#define UNBOUNDED UINT32_MAX
+
 typedef struct Resource {
     const char *name;
     ResourceKind kind;
@@ -30,6 +44,12 @@ typedef struct Resource {
     /* Where in the plain data an image's channel order and type go, if the kernel asks. */
     bool has_format;
     uint32_t format_offset;
+
+    /* Of what an HLSL shader declares. */
+    uint32_t count;  /* of descriptors, if it is an array of them */
+    uint32_t stride; /* of a storage buffer's elements */
+    Texel texel;
+    Vec(Member) members;
 } Resource;
 
 static inline bool has_descriptor(const Resource *resource)
@@ -42,6 +62,15 @@ static inline bool is_plain(const Resource *argument)
     return argument->kind >= RESOURCE_PLAIN;
 }
 
+typedef enum Stage { STAGE_COMPUTE, STAGE_VERTEX, STAGE_PIXEL, STAGE_COUNT } Stage;
+extern const char *const stage_names[STAGE_COUNT];
+
+typedef struct StageVariable {
+    const char *name, *type;
+    const char *built_in; /* or NULL, and then it has a location */
+    uint32_t location;
+} StageVariable;
+
 typedef struct Kernel {
     const char *name;
     Vec(Resource) arguments;
@@ -51,6 +80,12 @@ typedef struct Kernel {
     uint32_t pointer_spaces; /* a bit for the address space of each pointer in its plain data */
     bool prints;
     uint32_t symbol; /* of its entry point, once lowered */
+
+    /* Of an HLSL shader. */
+    Stage stage;
+    Vec(const Resource *) resources;       /* that it uses */
+    Vec(StageVariable) stage_variables[2]; /* inputs and outputs */
+    bool reconverges, has_derivatives, writes_depth;
 } Kernel;
 
 typedef struct LiteralSampler {
@@ -85,6 +120,11 @@ struct Interface {
     bool uses_global_offset, uses_work_dimensions;
     uint32_t pointer_size;
     uint32_t offset_bits; /* in a pointer's value, below the tag of its object */
+
+    bool is_hlsl, has_non_uniform_indices;
+    /* The variables that stand for these follow one another in the module. */
+    Vec(Resource *) declared;
+    uint32_t first_declared;
 };
 
 /* Whether the host sets the kernel's work-group size through specialisation constants. */

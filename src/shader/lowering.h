@@ -39,6 +39,7 @@ typedef struct Variable {
     Vec(Relocation) relocations;
     bool in_buffer; /* with the mutable program-scope variables */
     uint32_t buffer_offset;
+    Resource *resource;      /* that it stands for, in HLSL */
     uint32_t object, kernel; /* its object, which is valid for that kernel */
 } Variable;
 
@@ -71,6 +72,7 @@ typedef enum ObjectKind {
     OBJECT_BLOCK,                 /* push constants or a uniform buffer */
     OBJECT_STAGE,                 /* an input or output, which keeps its type */
     OBJECT_HANDLE,                /* an image or sampler */
+    OBJECT_TEXELS,                /* an HLSL typed buffer */
     OBJECT_DEVICE_MEMORY,         /* all that the addresses which the host wrote lead to */
     OBJECT_NOWHERE,               /* null, and other numbers */
 } ObjectKind;
@@ -115,10 +117,19 @@ typedef struct Object {
     uint32_t tag;
     Id unit; /* it is an array of these, or if `is_array` is false just one */
     bool is_array, is_aliased, is_coherent;
-    bool is_lookup; /* a function of the index instead of a variable */
+    bool is_lookup;  /* a function of the index instead of a variable */
+    bool is_boolean; /* a builtin that the IR takes for a word */
     uint32_t unit_count;
     Id variable;
 } Object;
+
+/* An array of descriptors has a tag for each, above those of all other objects. */
+enum { TAGS_PER_ARRAY = 1 << 22 };
+
+static inline bool is_descriptor_array(const Object *object)
+{
+    return object->resource && object->resource->count;
+}
 
 /* Every kernel starts with these objects, and each one's node has the same number. */
 enum { NOWHERE = 1, DEVICE_MEMORY };
@@ -142,7 +153,8 @@ typedef struct Pointer {
     uint32_t node;
     Id index; /* or 0 */
     uint32_t scale, bytes;
-    Id tag; /* 0 unless the node needs one */
+    Id tag;     /* 0 unless the node needs one */
+    Id element; /* of an array of descriptors, until it is in the tag */
 } Pointer;
 
 typedef struct Shader {
@@ -190,6 +202,8 @@ Failure *here(const Shader *s);
 /* ---- flat.c: types, constants and variables of the flat dialect */
 
 void measure_types(Shader *s);
+/* Of SELF, or NULL. */
+const Word *find_decoration(const Word *words, uint32_t count, SpvDecoration decoration);
 /* Of an id of the function in hand, or of the pool. */
 const Word *flat_definition(const Shader *s, Id id);
 Id flat_type_of(const Shader *s, Id id);
@@ -322,6 +336,27 @@ Id atomic_on(Shader *s, Place place, const Word *instruction, const Access *acce
 
 /* The result has no merge instructions yet. */
 Code lower_function(Shader *s, Function *function);
+
+/* ---- hlsl/descriptors.c */
+
+Id descriptor_array_type(Shader *s, const Object *object, Id element);
+/* The pointer's tag, without the element of any array. */
+Id object_tag_in(Shader *s, Pointer pointer);
+Id descriptor_index(Shader *s, Place place);
+Id marked_if_non_uniform(Shader *s, Place place, Id id);
+Id texel_unit(Shader *s, const Texel *texel);
+/* `type` is some of the unit's lanes. */
+Id load_texel(Shader *s, Place place, Id type);
+void store_texel(Shader *s, Place place, Id type, Id value);
+Id resource_length(Shader *s, Place place, uint32_t stride);
+
+/* ---- hlsl/stages.c */
+
+void lay_out_stage_variable(Shader *s, Object *object);
+Id make_stage_variable(Shader *s, const Object *object);
+/* Refuses what the shader's stage cannot do, and notes what it uses. */
+void check_stage(Shader *s, Function *const *functions, uint32_t count);
+void declare_stage_modes(Shader *s);
 
 /* ---- shader.c */
 

@@ -156,15 +156,6 @@ static void lay_out_block(Shader *s, Object *block)
     block->is_array = true;
 }
 
-static void lay_out_stage_variable(Shader *s, Object *object)
-{
-    const Word *type = definition_of(s->pool, object->source->type);
-
-    object->storage = object->source->storage;
-    object->is_array = opcode_of(type) == SpvOpTypeArray;
-    object->unit = object->is_array ? type[2] : object->source->type;
-}
-
 static bool is_shared_buffer(const Object *object)
 {
     return object->kind == OBJECT_BUFFER && !object->resource->is_restrict && object->usage.flags;
@@ -193,10 +184,17 @@ static void assign_tags(Shader *s)
 {
     const Node *escaped = &s->nodes.at[s->escaped];
     uint32_t next = FIRST_FREE_TAG;
+    uint32_t arrays = 0;
 
-    FOR_EACH (object, &s->objects)
+    FOR_EACH (object, &s->objects) {
         if (object->resource == &s->interface->variables)
             object->tag = VARIABLES_TAG;
+        else if (is_descriptor_array(object))
+            object->tag = ++arrays * TAGS_PER_ARRAY;
+    }
+    if (arrays > UINT32_MAX / TAGS_PER_ARRAY)
+        fail(here(s), "it uses more than %u arrays of resources; merge some",
+             UINT32_MAX / TAGS_PER_ARRAY);
     for (uint32_t i = 0; i < escaped->target_count; i++)
         if (!target_of(s, escaped, i)->tag)
             target_of(s, escaped, i)->tag = next++;
@@ -215,6 +213,10 @@ static void lay_out_object(Shader *s, Object *object)
     switch (object->kind) {
     case OBJECT_BUFFER: object->storage = SpvStorageClassStorageBuffer; break;
     case OBJECT_HANDLE: object->storage = SpvStorageClassUniformConstant; break;
+    case OBJECT_TEXELS:
+        object->storage = SpvStorageClassUniformConstant;
+        object->unit = texel_unit(s, &object->resource->texel);
+        break;
     case OBJECT_BLOCK: lay_out_block(s, object); break;
     case OBJECT_STAGE: lay_out_stage_variable(s, object); break;
     case OBJECT_DEVICE_MEMORY: object->storage = SpvStorageClassPhysicalStorageBuffer; break;
@@ -271,8 +273,9 @@ Id host_constant(Shader *s, uint32_t spec_id, uint32_t value)
 static uint32_t draft_variable(Shader *s, const Object *object, Id type, Id initialiser)
 {
     Pool *pool = s->pool;
+    Id whole = is_descriptor_array(object) ? descriptor_array_type(s, object, type) : type;
     uint32_t start = pool->draft.count;
-    Word operands[] = {pointer_type_id(pool, object->storage, type), SELF, object->storage,
+    Word operands[] = {pointer_type_id(pool, object->storage, whole), SELF, object->storage,
                        initialiser};
 
     append_instruction(s->arena, &pool->draft, SpvOpVariable, operands, initialiser ? 4 : 3);
@@ -295,10 +298,10 @@ static Id symbol_from_draft(Shader *s, const Object *object, uint32_t start)
     return add_symbol(s, object->name, words[1], (Code){s->pool, words, count, 1});
 }
 
-/* Narrow stores may read the word around them. */
+/* Narrow stores may read the word or texel around them. */
 static bool is_never_read(const Shader *s, const Object *object)
 {
-    return !(object->usage.flags & READ) &&
+    return !(object->usage.flags & READ) && object->kind != OBJECT_TEXELS &&
            (object->kind == OBJECT_HANDLE ||
             (is_known(object->usage.lane) && flat_size_of(s, object->usage.lane) >= 4));
 }
@@ -363,26 +366,11 @@ static Id make_pack_variable(Shader *s, const Object *pack)
                                          : symbol_from_draft(s, pack, start);
 }
 
-static Id make_stage_variable(Shader *s, const Object *object)
-{
-    const Code *code = &object->source->code;
-    uint32_t start = draft_variable(s, object, object->source->type, 0);
-
-    FOR_EACH_INSTRUCTION (inst, code->words, code->count) {
-        bool is_for_kernels =
-            opcode_of(inst) == SpvOpDecorate &&
-            !target_allows(s->target, &find_enumerant(KIND_Decoration, inst[2])->needs);
-        if (inst != code->words && !is_for_kernels &&
-            !(opcode_of(inst) == SpvOpName && *object->name))
-            append_words(s->arena, &s->pool->draft, inst, length_of(inst));
-    }
-    return intern_draft(s->pool, start);
-}
-
 static Id make_variable(Shader *s, Object *object, Id type)
 {
     switch (object->kind) {
     case OBJECT_BUFFER:
+    case OBJECT_TEXELS:
     case OBJECT_HANDLE: return make_view(s, object, type);
     case OBJECT_STAGE: return make_stage_variable(s, object);
     case OBJECT_BLOCK:

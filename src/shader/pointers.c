@@ -70,6 +70,8 @@ Id tag_of(Shader *s, Pointer pointer)
 
     if (pointer.tag)
         return pointer.tag;
+    if (pointer.element)
+        return word_op_with(s, SpvOpIAdd, pointer.element, tag_of_object(s, target_of(s, node, 0)));
     return u32_id(s->pool, node->target_count ? tag_of_object(s, target_of(s, node, 0)) : 0);
 }
 
@@ -195,8 +197,9 @@ static void begin_switch(Shader *s, Cases *cases, const Node *node)
     for (uint32_t i = 0; i <= last; i++)
         new_label(b);
 
+    Id tag = object_tag_in(s, cases->pointer);
     Word *inst = append_blank(s->arena, &b->code, SpvOpSwitch, 3 + 2 * (size_t)last);
-    inst[1] = cases->pointer.tag;
+    inst[1] = tag;
     inst[2] = cases->first_label + last;
     for (uint32_t i = 0; i < last; i++) {
         inst[3 + 2 * i] = tag_of_object(s, target_of(s, node, i));

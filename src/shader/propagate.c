@@ -81,8 +81,10 @@ static void propagate(Shader *s)
         node->needs_tag = s->targets.count - node->first_target > 1 || *set_of(s, i) & 3;
         s->targets.count -= *set_of(s, i) & 1;
         node->target_count = s->targets.count - node->first_target;
-        for (uint32_t j = 0; j < node->target_count; j++)
+        for (uint32_t j = 0; j < node->target_count; j++) {
             merge_usage(&target_of(s, node, j)->usage, &node->usage);
+            node->needs_tag |= is_descriptor_array(target_of(s, node, j));
+        }
     }
 }
 

@@ -162,6 +162,63 @@ static void add_argument(Json *json, const char *key, const Resource *argument)
     close_value(json, "}");
 }
 
+static void add_members(Json *json, const Resource *resource)
+{
+    open_value(json, "members", "[");
+    FOR_EACH (member, &resource->members) {
+        open_value(json, NULL, "{");
+        if (member->name)
+            add_string(json, "name", member->name);
+        add_number(json, "offset", member->offset);
+        close_value(json, "}");
+    }
+    close_value(json, "]");
+}
+
+static void add_declared(Json *json, const Resource *resource)
+{
+    open_resource(json, NULL, resource);
+    if (resource->count)
+        add_number(json, "count", resource->count == UNBOUNDED ? 0 : resource->count);
+    add_flag(json, "written", resource->is_written);
+    if (resource->stride)
+        add_number(json, "stride", resource->stride);
+    if (resource->texel.format)
+        add_string(json, "format", resource->texel.format->name);
+    if (resource->members.count)
+        add_members(json, resource);
+    close_value(json, "}");
+}
+
+static void add_shader(Json *json, const Kernel *shader)
+{
+    open_value(json, NULL, "{");
+    add_string(json, "name", shader->name);
+    add_string(json, "stage", stage_names[shader->stage]);
+    if (shader->stage == STAGE_COMPUTE)
+        add_numbers(json, "workgroup_size", shader->workgroup_size, 3);
+    open_value(json, "resources", "[");
+    FOR_EACH (resource, &shader->resources)
+        add_declared(json, *resource);
+    close_value(json, "]");
+    for (unsigned i = 0; i < 2 && shader->stage != STAGE_COMPUTE; i++) {
+        open_value(json, i ? "outputs" : "inputs", "[");
+        FOR_EACH (variable, &shader->stage_variables[i]) {
+            open_value(json, NULL, "{");
+            if (variable->built_in) {
+                add_string(json, "builtin", variable->built_in);
+            } else {
+                add_string(json, "name", variable->name);
+                add_number(json, "location", variable->location);
+            }
+            add_string(json, "type", variable->type);
+            close_value(json, "}");
+        }
+        close_value(json, "]");
+    }
+    close_value(json, "}");
+}
+
 static void add_kernel(Json *json, const Interface *interface, const Kernel *kernel)
 {
     open_value(json, NULL, "{");
@@ -261,9 +318,13 @@ const char *reflect_as_json(Arena *arena, const Interface *interface, Module mod
         add_samplers(json, interface);
     if (interface->formats.count)
         add_printf(json, interface);
-    open_value(json, "kernels", "[");
-    FOR_EACH (kernel, &interface->kernels)
-        add_kernel(json, interface, kernel);
+    open_value(json, interface->is_hlsl ? "shaders" : "kernels", "[");
+    FOR_EACH (kernel, &interface->kernels) {
+        if (interface->is_hlsl)
+            add_shader(json, kernel);
+        else
+            add_kernel(json, interface, kernel);
+    }
     close_value(json, "]");
     close_value(json, "}");
     put(json, "\n");

@@ -396,6 +396,26 @@ static void rewrite_image_instruction(Shader *s, const Word *inst)
         define(s, inst[2], images.value);
 }
 
+/* ---- HLSL resources */
+
+static void rewrite_resource_handle(Shader *s, const Word *inst)
+{
+    Pointer pointer = pointer_of(s, inst[3]);
+
+    if (is_descriptor_array(target_of(s, &s->nodes.at[pointer.node], 0)))
+        pointer.element = inst[4];
+    define_pointer(s, inst[2], pointer);
+}
+
+static void rewrite_resource_length(Shader *s, const Word *inst)
+{
+    Cases cases = {pointer_of(s, inst[3]), s->u32};
+
+    while (next_case(s, &cases))
+        cases.value = resource_length(s, (Place){cases.object, cases.pointer}, inst[4]);
+    define(s, inst[2], cases.value);
+}
+
 /* ---- Control flow */
 
 static void rewrite_call(Shader *s, const Word *inst)
@@ -568,6 +588,8 @@ static bool rewrite_value(Shader *s, const Word *inst)
     case SpvOpCompositeInsert: copy_with_values(s, inst, 3, 5); break;
     case SpvOpCompositeConstruct: copy_with_values(s, inst, 3, length_of(inst)); break;
     case SpvOpProvided: rewrite_provided(s, inst); break;
+    case SpvOpResourceHandle: rewrite_resource_handle(s, inst); break;
+    case SpvOpResourceLength: rewrite_resource_length(s, inst); break;
     case SpvOpPrintfFormat: define(s, inst[2], printf_format_number(s, inst)); break;
     default: return false;
     }

@@ -33,11 +33,16 @@ static Id workgroup_size(Shader *s)
 
 void declare_entry_point(Shader *s)
 {
+    static const SpvExecutionModel models[STAGE_COUNT] = {
+        SpvExecutionModelGLCompute, SpvExecutionModelVertex, SpvExecutionModelFragment};
     const Word *size = definition_of(s->pool, workgroup_size(s));
     const uint32_t *fixed = s->kernel->workgroup_size;
 
     append_with_string(s->arena, &s->b->code, SpvOpEntryPoint,
-                       WORDS(SpvExecutionModelGLCompute, SELF), s->kernel->name, NULL, 0);
+                       WORDS(models[s->kernel->stage], SELF), s->kernel->name, NULL, 0);
+    declare_stage_modes(s);
+    if (s->kernel->stage != STAGE_COMPUTE)
+        return;
     if (s->interface->shares_workgroup_size)
         EMIT_VOID(s->b, SpvOpKeep, workgroup_size(s));
     else if (*fixed)
@@ -173,6 +178,7 @@ static void index_function(Shader *s, Function *function)
 
     function->definitions = NEW(s->arena, uint32_t, code->local_count);
     function->nodes = NEW(s->arena, uint32_t, code->local_count);
+    function->depends_on_kernel = s->interface->is_hlsl; /* on its stage, at least */
     FOR_EACH_INSTRUCTION (inst, code->words, code->count) {
         SpvOp op = opcode_of(inst);
         if (result_word(s, op))
@@ -251,6 +257,8 @@ static void lower_kernel(Shader *s, Kernel *kernel, uint32_t symbol)
     Functions functions = list_functions(s);
     trace_pointers(s, functions.at, functions.count);
     lay_out_objects(s);
+    if (s->interface->is_hlsl)
+        check_stage(s, functions.at, functions.count);
     FOR_EACH (function, &functions)
         (*function)->lowered = add_function(s, *function, lower_function(s, *function));
     kernel->symbol = s->symbols.count - 1;

@@ -51,6 +51,10 @@ Object *object_of_resource(Shader *s, Resource *resource, ObjectKind kind)
 
 static ObjectKind kind_of_variable(const Variable *variable)
 {
+    if (variable->resource && variable->resource->texel.format)
+        return OBJECT_TEXELS;
+    if (variable->resource)
+        return variable->resource->kind == RESOURCE_STORAGE_BUFFER ? OBJECT_BUFFER : OBJECT_BLOCK;
     if (variable->storage == SpvStorageClassInput || variable->storage == SpvStorageClassOutput)
         return OBJECT_STAGE;
     if (variable->storage == SpvStorageClassWorkgroup)
@@ -72,8 +76,9 @@ Object *object_of_variable(Shader *s, Id id, uint32_t *offset)
     if (variable->kernel != s->kernel_number) {
         variable->kernel = s->kernel_number;
         variable->object = s->objects.count;
-        add_object(s, (Object){kind, variable->name, variable, .size = variable->size,
-                               .alignment = variable->alignment, .owner = MIXED});
+        add_object(s, (Object){kind, variable->name, variable, variable->resource,
+                               .size = variable->size, .alignment = variable->alignment,
+                               .owner = MIXED});
     }
     return &s->objects.at[variable->object];
 }
@@ -374,6 +379,8 @@ static void trace_instruction(Shader *s, const Word *inst)
     case SpvOpFunctionCall: trace_call(s, inst); return;
     case SpvOpControlBarrier: note_semantics(s, inst[3]); return;
     case SpvOpMemoryBarrier: note_semantics(s, inst[2]); return;
+    case SpvOpResourceLength: trace_image_operand(s, inst, inst[3]); return;
+    case SpvOpResourceHandle:
     case SpvOpBitcast:
     case SpvOpCopyObject:
     case SpvOpPtrCastToGeneric:

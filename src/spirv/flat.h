@@ -11,7 +11,10 @@
  * Images and samplers are handles, which may also stand wherever a value may. An image has
  * OpenCL's type, with its access qualifier; an OpBitcast to a Vulkan image type says how the next
  * instruction sees it. OpConstantSampler, OpImageQueryFormat and OpImageQueryOrder are as in
- * OpenCL, and OpSampledImage may stand in any block that dominates its use. */
+ * OpenCL, and OpSampledImage may stand in any block that dominates its use.
+ *
+ * An HLSL resource has a variable that stands for it. OpResourceHandle makes a handle of that, and
+ * an OpBitcast of the handle points to the first byte, even for a typed buffer. */
 #pragma once
 
 /* The operand of OpProvided, an instruction in a function's body. */

@@ -239,6 +239,11 @@ void target_init(Target *target, const SpvllcOptions *options, const char *modul
         fail(failure, "spirv64 needs Int64 for its addresses; use spirv32 with --without=Int64");
 }
 
+void rule_out(Target *target, SpvCapability capability)
+{
+    mark_lacking(target, capability, true);
+}
+
 bool target_lacks(const Target *target, SpvCapability capability)
 {
     return target->lacking[capability / 8] >> capability % 8 & 1;

@@ -30,6 +30,7 @@ bool target_has(const Target *target, SpvCapability capability);
 bool target_has_instruction(const Target *target, SpvOp op);
 /* Whether --without or the environment rules the capability out. */
 bool target_lacks(const Target *target, SpvCapability capability);
+void rule_out(Target *target, SpvCapability capability);
 
 /* The allowed extension that provides a token, or EXTENSION_COUNT. */
 Extension enabling_extension(const Target *target, const Needs *needs);

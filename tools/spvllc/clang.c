@@ -50,6 +50,7 @@ static void add_opencl_options(Strings *arguments, const Command *c, const char 
     if (c->shader_profile || c->shader_entry)
         die("-T and -E are for HLSL, and '%s' is OpenCL", path);
     ADD(arguments, narrow ? "--target=spirv32" : "--target=spirv64", "-c", "-emit-llvm", "-o", "-");
+    add_all(arguments, c->clang_options.at);
 }
 
 static void add_hlsl_options(Strings *arguments, const Command *c, const char *path)
@@ -66,6 +67,13 @@ static void add_hlsl_options(Strings *arguments, const Command *c, const char *p
     SpvllcInput header = run_clang(query, path);
     if (!header.size || *(const char *)header.data != '/')
         ADD(arguments, "-hlsl-no-stdinc");
+    /* In this mode the driver knows few of the usual options, but the compiler behind it does. */
+    for (size_t i = 0; i < c->clang_options.count; i++) {
+        i += strcmp(c->clang_options.at[i], "-Xclang") == 0;
+        if (strcmp(c->clang_options.at[i], "-enable-16bit-types") != 0)
+            ADD(arguments, "-Xclang");
+        ADD(arguments, c->clang_options.at[i]);
+    }
 }
 
 SpvllcInput compile_source(const Command *c, const char *path, SpvllcInput *rule)
@@ -83,7 +91,6 @@ SpvllcInput compile_source(const Command *c, const char *path, SpvllcInput *rule
     if (rule)
         ADD(&arguments, "-Xclang", "-dependency-file", "-Xclang",
             format_text("/dev/fd/%d", rule_file), "-Xclang", "-MT", "-Xclang", RULE_TARGET);
-    add_all(&arguments, c->clang_options.at);
     ADD(&arguments, "--", *path == '-' || *path == '@' ? format_text("./%s", path) : path);
 
     SpvllcInput bitcode = run_clang(arguments.at, path);

@@ -45,6 +45,7 @@ enum {
     LANES_TRANSPOSED
 };
 enum { ROUNDS_TO_NEAREST = 1 }; /* as FLT_ROUNDS has it */
+enum { CLASS_NAN = 0x3, CLASS_INFINITE = 0x204, CLASS_NORMAL = 0x108, CLASS_FINITE = 0x1F8 };
 
 typedef struct Builtin {
     const char *name, *shape;

@@ -6,7 +6,6 @@
 #include "isel/legalise/soft_float.h"
 
 /* llvm.is.fpclass numbers the classes from the NaNs, through minus infinity, up to infinity. */
-enum { CLASS_NAN = 0x3, CLASS_INFINITE = 0x204, CLASS_NORMAL = 0x108, CLASS_FINITE = 0x1F8 };
 
 static Value magnitude_bits(Isel *s, Value x)
 {

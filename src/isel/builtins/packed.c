@@ -51,7 +51,7 @@ static Value factor(Isel *s, Value vector, uint32_t index, const Type *type, Hig
                   extension);
 }
 
-static Value expand_dot(Isel *s, const Op *op)
+static Value sum_of_products(Isel *s, const Op *op)
 {
     unsigned signedness = (op->code - SpvOpSDot) % SIGNEDNESSES;
     Value sum = zero(s, op->type);
@@ -81,7 +81,7 @@ Value apply_integer_dot(Isel *s, const Op *op)
         (accumulates(op->code) && op->args[2].type != op->type))
         return import_instead(s, op);
     if (!can_apply_as_is(s, op) || !target_has(s->target, capability))
-        return expand_dot(s, op);
+        return sum_of_products(s, op);
     need_capability(s->b, capability);
     return apply_as_is(s, op);
 }

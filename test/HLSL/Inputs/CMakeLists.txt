@@ -1,0 +1,11 @@
+find_package(Vulkan QUIET)
+if(Vulkan_FOUND)
+  set(example ${PROJECT_SOURCE_DIR}/examples/vulkan-host)
+  add_executable(shader-host host.c ${example}/device.c)
+  set_target_properties(shader-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_include_directories(shader-host PRIVATE ${example})
+  # Drivers do not expect a sanitizer.
+  target_compile_options(shader-host PRIVATE -fno-sanitize=all)
+  target_link_options(shader-host PRIVATE -fno-sanitize=all)
+  target_link_libraries(shader-host PRIVATE Vulkan::Vulkan)
+endif()
