@@ -49,10 +49,14 @@ void apply_fast_math(Lifter *l, Id id, LLVMValueRef value)
                            contracts ? SpvFPFastMathModeAllowContractMask : 0);
     LLVMFastMathFlags result = 0;
 
-    if (!mode || !LLVMIsAInstruction(value) || !LLVMCanValueUseFastMathFlags(value))
+    if ((!mode && !l->is_shader) || !LLVMIsAInstruction(value) ||
+        !LLVMCanValueUseFastMathFlags(value))
         return;
     for (size_t i = 0; i < LENGTH(flags); i++)
         result |= mode & flags[i].spirv ? flags[i].llvm : 0;
+    /* Vulkan's functions are as approximate as LLVM's may be. */
+    if (l->is_shader && LLVMIsACallInst(value))
+        result |= LLVMFastMathApproxFunc;
     LLVMSetFastMathFlags(value, result);
 }
 

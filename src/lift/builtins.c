@@ -17,7 +17,7 @@ typedef LLVMValueRef Form(Lifter *l, const Use *use);
 
 /* ---- Arithmetic */
 
-/* OpenCL C has no function for an i24 or a bfloat, but LLVM may have an intrinsic. */
+/* Where OpenCL C has no function, as for an i24, LLVM may have an intrinsic. */
 static LLVMValueRef as_intrinsic(Lifter *l, const Use *use)
 {
     const char *name = intrinsic_of_row(use->row);
@@ -67,14 +67,15 @@ static LLVMValueRef call_by_shape(Lifter *l, const Use *use, LLVMTypeRef result)
             return as_intrinsic(l, use);
         pass_number(l, &call, value, is_unsigned_argument(use, i) ? AS_UNSIGNED : 0);
     }
-    return call_mangled(l, use->row->name, &call, result, effects);
+    LLVMValueRef value = call_unless_defined(l, use->row->name, &call, result, effects);
+    return value ? value : as_intrinsic(l, use);
 }
 
 static LLVMValueRef lift_elementwise(Lifter *l, const Use *use)
 {
     require_kind(l, use->type->llvm, INTEGERS | BOOLS | FLOATS, "the result");
     LLVMValueRef value = call_by_shape(l, use, use->type->llvm);
-    if (value && !l->is_shader)
+    if (value)
         apply_fast_math(l, use->inst[2], value);
     return value;
 }
@@ -145,7 +146,7 @@ static LLVMValueRef lift_vector_access(Lifter *l, const Use *use, const char *na
     name = arena_format(l->arena, "%.*s%.0u%s", (int)length, name,
                         lanes_of(type) > 1 ? lanes_of(type) : 0,
                         rounds ? rounding_suffix(use->operands[3]) : "");
-    return call_mangled(l, name, &call, stores ? l->void_type : type, ANY_EFFECTS);
+    return call_unless_defined(l, name, &call, stores ? l->void_type : type, ANY_EFFECTS);
 }
 
 static LLVMValueRef lift_printf(Lifter *l, const Use *use)
@@ -273,13 +274,16 @@ static LLVMValueRef lift_extended(Lifter *l, Use *use)
         use->row = row_of_glsl(instruction, kind_of(use->type->llvm) == FLOATS);
         return use->row ? lift_elementwise(l, use) : NULL;
     }
-    if (set != SET_OPENCL || (l->dialect == FRIENDLY && instruction != OpenCLstd_Printf))
+    if (set != SET_OPENCL || instruction >= LENGTH(l->opencl_rows) ||
+        (l->dialect == FRIENDLY && instruction != OpenCLstd_Printf))
         return NULL;
 
     const char *name = find_token(&extended_sets[set].instructions, instruction)->name;
     if (starts_with(name, "vload") || starts_with(name, "vstore"))
         return lift_vector_access(l, use, name);
-    use->row = row_of_opencl(instruction);
+    if (!l->opencl_rows[instruction])
+        l->opencl_rows[instruction] = row_of_opencl(instruction);
+    use->row = l->opencl_rows[instruction];
     return lift_by_row(l, use);
 }
 

@@ -237,8 +237,9 @@ static LLVMValueRef declare(Lifter *l, const char *name, LLVMTypeRef signature, 
 
     if (function && LLVMGetLinkage(function) != LLVMInternalLinkage) {
         if (LLVMGlobalGetValueType(function) != signature ||
-            LLVMGetFunctionCallConv(function) != LLVMSPIRFUNCCallConv)
-            REJECT(l, "it needs '%s', which the module has with another type", name);
+            map_get(&l->own_functions, pointer_key(function)))
+            REJECT(l, "it needs the builtin '%s', and the module has another function of that name",
+                   name);
         return function;
     }
     function = LLVMAddFunction(l->module, "", signature);
@@ -277,6 +278,18 @@ LLVMValueRef call_mangled(Lifter *l, const char *name, Call *call, LLVMTypeRef r
                           Effects effects)
 {
     mangle(l->arena, &l->name, name, call->spellings, call->count);
+    return call_unmangled(l, l->name.at, call->values, call->count, result, effects);
+}
+
+LLVMValueRef call_unless_defined(Lifter *l, const char *name, Call *call, LLVMTypeRef result,
+                                 Effects effects)
+{
+    mangle(l->arena, &l->name, name, call->spellings, call->count);
+
+    LLVMValueRef function = LLVMGetNamedFunction(l->module, l->name.at);
+    if (function && LLVMGetLinkage(function) != LLVMInternalLinkage &&
+        map_get(&l->own_functions, pointer_key(function)))
+        return NULL;
     return call_unmangled(l, l->name.at, call->values, call->count, result, effects);
 }
 

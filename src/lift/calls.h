@@ -27,6 +27,9 @@ void pass_id(Lifter *l, Call *call, Id id, unsigned flags);
 
 LLVMValueRef call_mangled(Lifter *l, const char *name, Call *call, LLVMTypeRef result,
                           Effects effects);
+/* NULL if the module exports a function of that name, as a library of builtins would. */
+LLVMValueRef call_unless_defined(Lifter *l, const char *name, Call *call, LLVMTypeRef result,
+                                 Effects effects);
 LLVMValueRef call_plain(Lifter *l, const char *name, LLVMTypeRef signature, LLVMValueRef *arguments,
                         unsigned count, Effects effects);
 LLVMValueRef call_unmangled(Lifter *l, const char *name, LLVMValueRef *arguments, unsigned count,

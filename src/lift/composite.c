@@ -17,7 +17,6 @@ static LLVMValueRef construct_vector(Lifter *l, const Words *ids, const Type *ty
     if (next != type->count)
         REJECT(l, "the constituents must have %llu components in all",
                (unsigned long long)type->count);
-    spend(l, type->count);
     return vector;
 }
 
@@ -92,6 +91,7 @@ static LLVMValueRef shuffle(Lifter *l, const Word *inst)
         mask[i] = lane == UINT32_MAX ? LLVMGetPoison(l->i32)
                                      : int32(l, lane < a_lanes ? lane : lane - a_lanes + lanes);
     }
+    spend(l, lanes);
     a = first_lanes(l, a, lanes);
     b = first_lanes(l, b, lanes);
     return LLVMBuildShuffleVector(l->builder, a, b, LLVMConstVector(mask, count), "");

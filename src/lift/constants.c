@@ -204,7 +204,7 @@ static LLVMValueRef lift_aggregate(Lifter *l, const Word *inst, const Type *type
         return value;
     /* Text spells a shared constituent out each time. */
     spend(l, weight / 16);
-    lifted(l, inst[2])->weight = (uint32_t)MIN(weight, UINT32_MAX - 1);
+    lifted(l, inst[2])->weight = MIN(weight, INT32_MAX);
     return value;
 }
 
@@ -257,7 +257,7 @@ static LLVMValueRef lift_constant_operation(Lifter *l, const Word *inst, const T
                find_instruction(inst[3])->name);
     if (!kind_of(type->llvm)) {
         spend(l, type->parts / 16);
-        lifted(l, inst[2])->weight = (uint32_t)MIN(type->parts, UINT32_MAX - 1);
+        lifted(l, inst[2])->weight = MIN(type->parts, INT32_MAX);
     }
     return value;
 }

@@ -210,8 +210,8 @@ bool has_no_effect(const Lifter *l, const Word *inst)
     case SpvOpExtInst:
     case SpvOpExtInstWithForwardRefsKHR: {
         const char *set = string_at(defining(l->m, inst[3]) + 2);
-        return starts_with(set, "NonSemantic.") || strstr(set, "DebugInfo") ||
-               strcmp(set, "SPIRV.debug") == 0;
+        return starts_with(set, "NonSemantic.") || starts_with(set, "OpenCL.DebugInfo.") ||
+               strcmp(set, "DebugInfo") == 0 || strcmp(set, "SPIRV.debug") == 0;
     }
     default: return false;
     }
@@ -220,7 +220,7 @@ bool has_no_effect(const Lifter *l, const Word *inst)
 static LLVMValueRef lift_operation(Lifter *l, const Word *inst, const Type *type)
 {
     static Handler *const handlers[] = {lift_arithmetic, lift_memory, lift_composite, lift_matrix,
-                                        lift_atomic,     lift_image,  lift_builtin};
+                                        lift_atomic,     lift_image,  lift_builtin,   lift_direct};
     LLVMValueRef value = NULL;
 
     switch (opcode_of(inst)) {

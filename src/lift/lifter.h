@@ -37,13 +37,14 @@ struct Type {
 /* What is known of an id. */
 typedef struct Lifted {
     LLVMValueRef value;
-    LLVMValueRef symbol;  /* a function, a block, or a descriptor's name */
-    const Type *type;     /* a type's own, or the layout that a pointer's target has */
-    LLVMMetadataRef node; /* a loop header's hints, or a file */
-    uint32_t notes;       /* the last of its decorations and names */
-    uint32_t block;       /* the number of a block or of a value's block; 0 outside functions */
-    uint32_t weight;      /* a constant's nodes, counting shared ones each time */
-    bool is_shared;       /* a pointer into a coherent or volatile buffer */
+    LLVMValueRef symbol;    /* a function, a block, or a descriptor's name */
+    const Type *type;       /* a type's own, or the layout that a pointer's target has */
+    LLVMMetadataRef node;   /* a loop header's hints, or a file */
+    uint32_t notes;         /* the last of its decorations and names */
+    uint32_t block;         /* the number of a block or of a value's block; 0 outside functions */
+    uint32_t member_notes;  /* the last of its members' decorations */
+    uint32_t weight : 31;   /* a constant's nodes, counting shared ones each time */
+    uint32_t is_shared : 1; /* a pointer into a coherent or volatile buffer */
 } Lifted;
 
 /* A decoration and its operands. A name is one too, of kind NOTE_NAME. */
@@ -51,6 +52,7 @@ typedef struct Note {
     Word kind, member;
     const Word *operands;
     uint32_t count, previous;
+    uint32_t depth; /* the length of its list */
 } Note;
 enum { NOTE_NAME = 0x7FFFFFFE, NOTE_ENTRY_POINT, NO_MEMBER = 0x7FFFFFFF };
 
@@ -92,10 +94,12 @@ typedef struct Lifter {
     Id workgroup_size;
     Map specializations; /* from a SpecId to one more than its index in `specialized` */
     Vec(uint64_t) specialized;
-    Map builtin_variables;         /* from a global to one more than its BuiltIn */
-    Vec(LLVMValueRef) provisional; /* builtin variables and functions, dropped if unused */
-    unsigned builtin_spaces;       /* a bit for each address space that has one */
-    uint8_t arithmetic_rows[256];  /* by opcode */
+    Map builtin_variables;              /* from a global to one more than its BuiltIn */
+    Vec(LLVMValueRef) provisional;      /* builtin variables and functions, dropped if unused */
+    Map own_functions;                  /* those that are not imported */
+    unsigned builtin_spaces;            /* a bit for each address space that has one */
+    uint8_t arithmetic_rows[256];       /* by opcode */
+    const struct Row *opencl_rows[256]; /* by instruction, once found */
     Text name;
 
     LLVMDIBuilderRef debug; /* if the module has line information */
@@ -126,8 +130,9 @@ typedef LLVMValueRef Handler(Lifter *l, const Word *inst, const Type *type);
 
 /* ---- notes.c */
 
-#define FOR_EACH_NOTE(note, l, id)                                                                 \
-    for (const Note *(note) = &(l)->notes.at[lifted(l, id)->notes]; (note) != (l)->notes.at;       \
+/* `last` is a Lifted's `notes` or `member_notes`. */
+#define FOR_EACH_NOTE(note, l, last)                                                               \
+    for (const Note *(note) = &(l)->notes.at[last]; (note) != (l)->notes.at;                       \
          (note) = &(l)->notes.at[(note)->previous])
 
 void collect_notes(Lifter *l);
@@ -253,7 +258,7 @@ Handler lift_array_length;
 /* ---- The handlers, each in the file of its name */
 
 Handler lift_arithmetic, lift_composite, lift_matrix, lift_memory, lift_atomic, lift_image;
-Handler lift_builtin, lift_glsl;
+Handler lift_builtin, lift_direct, lift_glsl;
 void index_arithmetic(Lifter *l);
 LLVMValueRef sampler_from_literal(Lifter *l, const Word *inst);
 LLVMValueRef dot_product(Lifter *l, LLVMValueRef a, LLVMValueRef b);

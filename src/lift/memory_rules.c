@@ -98,8 +98,10 @@ static Id struct_member(const Loaded *m, const Word *type, Id index)
     uint64_t rest = member;
     for (uint32_t first = 2; rest >= length_of(part) - first; first = 1) {
         rest -= length_of(part) - first;
+        bool is_full = length_of(part) > MAX_STRUCT_MEMBERS;
         part += length_of(part);
-        if (part == end || opcode_of(part) != SpvOpTypeStructContinuedINTEL)
+        /* Every part but the last is full. */
+        if (part == end || !is_full || opcode_of(part) != SpvOpTypeStructContinuedINTEL)
             reject(m, "index %llu is out of bounds: the structure %%%u has %llu members",
                    (unsigned long long)member, type[1], (unsigned long long)(member - rest));
     }

@@ -45,9 +45,9 @@ void keep_decorations(Lifter *l, Id id, LLVMValueRef global)
 {
     Nodes nodes = {0};
 
-    FOR_EACH_NOTE (note, l, id) {
-        if (note->kind >= NOTE_NAME || note->member != NO_MEMBER ||
-            note->kind == SpvDecorationAlignment || note->kind == SpvDecorationConstant)
+    FOR_EACH_NOTE (note, l, lifted(l, id)->notes) {
+        if (note->kind >= NOTE_NAME || note->kind == SpvDecorationAlignment ||
+            note->kind == SpvDecorationConstant)
             continue;
         const Token *token = find_enumerant(KIND_Decoration, note->kind);
         bool is_plain = true;
@@ -66,7 +66,7 @@ void keep_decorations(Lifter *l, Id id, LLVMValueRef global)
 
 static bool has_attribute(const Lifter *l, Id id, SpvFunctionParameterAttribute attribute)
 {
-    FOR_EACH_NOTE (note, l, id)
+    FOR_EACH_NOTE (note, l, lifted(l, id)->notes)
         if (note->kind == SpvDecorationFuncParamAttr && note->operands[0] == attribute)
             return true;
     return false;

@@ -1,10 +1,19 @@
 /* Finds what a module says about its ids outside their definitions. */
 #include "lift/lifter.h"
 
+/* An id's notes are searched at its uses. */
+enum { MAX_NOTES = 255 };
+
 static void add_note(Lifter *l, Id target, Note note)
 {
-    note.previous = lifted(l, target)->notes;
-    lifted(l, target)->notes = l->notes.count;
+    uint32_t *last =
+        note.member == NO_MEMBER ? &lifted(l, target)->notes : &lifted(l, target)->member_notes;
+
+    note.previous = *last;
+    note.depth = l->notes.at[*last].depth + 1;
+    if (note.member == NO_MEMBER && note.depth > MAX_NOTES)
+        REJECT(l, "%%%u has more than %d decorations and names", target, MAX_NOTES);
+    *last = l->notes.count;
     PUSH(l->arena, &l->notes, note);
 }
 
@@ -78,8 +87,8 @@ void collect_notes(Lifter *l)
 
 const Word *find_note(const Lifter *l, Id id, Word kind)
 {
-    FOR_EACH_NOTE (note, l, id)
-        if (note->kind == kind && note->member == NO_MEMBER)
+    FOR_EACH_NOTE (note, l, lifted(l, id)->notes)
+        if (note->kind == kind)
             return note->operands;
     return NULL;
 }

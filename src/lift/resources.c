@@ -14,9 +14,9 @@ static uint64_t members_decorated(Lifter *l, const Type *block, SpvDecoration de
 {
     uint64_t count = 0;
 
-    FOR_EACH_NOTE (note, l, block->inst[1]) {
+    FOR_EACH_NOTE (note, l, lifted(l, block->inst[1])->member_notes) {
         spend(l, 1);
-        count += note->kind == decoration && note->member != NO_MEMBER;
+        count += note->kind == decoration;
     }
     return count;
 }

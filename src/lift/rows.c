@@ -1,6 +1,6 @@
 #include "lift/rows.h"
 
-#include "isel/builtins/builtins.h"
+#include "isel/builtins/instruction.h"
 
 #include <strings.h>
 
@@ -12,7 +12,8 @@ static const Row rows[] = {
      {opencl, vulkan},                                                                             \
      (class) == UNSIGNED,                                                                          \
      (class) != FLOATS,                                                                            \
-     (class) != INTEGERS && (class) != SIGNED && (class) != UNSIGNED},
+     (class) != INTEGERS && (class) != SIGNED && (class) != UNSIGNED,                              \
+     (class) == PLAIN},
 #include "isel/builtins/all.def"
 };
 
@@ -23,19 +24,31 @@ static bool becomes(const Row *row, Flavour flavour, uint32_t kind, Word code)
     return row->native[flavour] & kind && (row->native[flavour] & CODE_MASK) == code;
 }
 
-static bool ends_with(const char *text, const char *suffix)
+const Row *next_row_of(SpvOp op, const Row *previous)
 {
-    size_t length = strlen(text);
-    return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
+    for (const Row *row = previous ? previous + 1 : rows; row < rows + LENGTH(rows); row++)
+        if (becomes(row, OPENCL, IS_CORE, op))
+            return row;
+    return NULL;
 }
 
 const Row *row_of_instruction(SpvOp op, const char *prefix, const char *suffix)
 {
-    FOR_EACH_ROW (row)
-        if (becomes(row, OPENCL, IS_CORE, op) && starts_with(row->name, prefix) &&
-            ends_with(row->name, suffix))
-            return row;
-    return NULL;
+    const Row *row = next_row_of(op, NULL);
+
+    while (row && !(starts_with(row->name, prefix) && ends_with(row->name, suffix)))
+        row = next_row_of(op, row);
+    return row;
+}
+
+SpvScope scope_of_row(const Row *row)
+{
+    return scope_in_name(row->name);
+}
+
+SpvGroupOperation operation_of_row(const Row *row)
+{
+    return operation_in_name(row->name);
 }
 
 const Row *row_of_opencl(Word instruction)
@@ -65,7 +78,8 @@ const Row *row_of_glsl(Word instruction, bool on_floats)
 const Row *row_of_variable(SpvBuiltIn built_in)
 {
     FOR_EACH_ROW (row)
-        if (becomes(row, OPENCL, IS_ARGUMENT, built_in) && strcmp(row->form, "work_item") == 0)
+        if (becomes(row, OPENCL, IS_ARGUMENT, built_in) &&
+            (strcmp(row->form, "work_item") == 0 || strcmp(row->form, "lane_mask") == 0))
             return row;
     return NULL;
 }

@@ -169,7 +169,7 @@ static void add_parameter_attributes(Lifter *l, LLVMValueRef function, unsigned 
     bool is_pointer = type->op == SpvOpTypePointer || type->op == SpvOpTypeUntypedPointerKHR;
     unsigned said = 0;
 
-    FOR_EACH_NOTE (note, l, id)
+    FOR_EACH_NOTE (note, l, lifted(l, id)->notes)
         if (note->kind == SpvDecorationFuncParamAttr && note->operands[0] < 32)
             said |= 1U << note->operands[0];
 #define SAYS(name) (said & 1U << SpvFunctionParameterAttribute##name)
@@ -244,7 +244,7 @@ static void name_entry_point(Lifter *l, LLVMValueRef function, const Word *entry
                string_at(entry + 3), find_enumerant(KIND_ExecutionModel, entry[1])->name);
     if (LLVMGetReturnType(LLVMGlobalGetValueType(function)) != l->void_type)
         REJECT(l, "an entry point must return void");
-    FOR_EACH_NOTE (note, l, entry[2])
+    FOR_EACH_NOTE (note, l, lifted(l, entry[2])->notes)
         if (note->kind == NOTE_ENTRY_POINT && note->operands != entry)
             REJECT(l, "%%%u is two entry points, and an LLVM function can be only one", entry[2]);
     LLVMSetFunctionCallConv(function, l->is_shader ? LLVMCCallConv : LLVMSPIRKERNELCallConv);
@@ -270,8 +270,8 @@ LLVMValueRef declare_function(Lifter *l, Id id)
     LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
     if (entry)
         name_entry_point(l, function, entry);
-    else
-        link_symbol(l, id, function);
+    if (entry || link_symbol(l, id, function) != SpvLinkageTypeImport)
+        map_put(l->arena, &l->own_functions, pointer_key(function), true);
     add_function_attributes(l, function, inst[3]);
     declare_parameters(l, inst, function);
     return function;

@@ -197,7 +197,7 @@ static Placement *placements_of(Lifter *l, const Type *type)
 
     for (uint32_t i = 0; i < type->count; i++)
         placements[i].member = i;
-    FOR_EACH_NOTE (note, l, type->inst[1]) {
+    FOR_EACH_NOTE (note, l, lifted(l, type->inst[1])->member_notes) {
         if (note->member >= type->count)
             continue;
         Placement *placement = &placements[note->member];

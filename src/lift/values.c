@@ -194,6 +194,8 @@ void define(Lifter *l, Id id, const Type *type, LLVMValueRef value)
         REJECT(l, "the result type %%%u is not the one that the operands give", type->inst[1]);
     if (type->op == SpvOpTypeVoid)
         return;
+    if (type->op == SpvOpTypeVector)
+        spend(l, type->count);
     known->value = kept_small(l, value);
     known->block = l->block;
     if (known->notes && (LLVMIsAInstruction(value) || LLVMIsAArgument(value))) {

@@ -7,12 +7,14 @@ static LLVMValueRef call_builtin(Lifter *l, SpvBuiltIn built_in, LLVMTypeRef typ
                                  LLVMValueRef dimension)
 {
     const Row *row = l->dialect == FRIENDLY ? NULL : row_of_variable(built_in);
-    bool has_row = row && LLVMGetTypeKind(type) == LLVMIntegerTypeKind &&
+    bool has_row = row && (*row->shape == 'T') == (lanes_of(type) > 1) &&
                    (row->shape[2] == 'i') == (dimension != NULL);
     const char *name = has_row ? row->name
                                : arena_format(l->arena, "__spirv_BuiltIn%s",
                                               find_enumerant(KIND_BuiltIn, built_in)->name);
-    LLVMTypeRef result = !has_row ? type : *row->shape == 'z' ? l->size_type : l->i32;
+    LLVMTypeRef result = !has_row || *row->shape == 'T' ? type
+                         : *row->shape == 'z'           ? l->size_type
+                                                        : l->i32;
     Call call;
 
     call.count = 0;

@@ -12,6 +12,7 @@ SPACES = ["private", "global", "local"]
 SIZES = {"char": 1, "short": 2, "half": 2, "int": 4, "float": 4, "long": 8, "double": 8}
 
 # T is the type, S its scalar, I and U integers of its size, N its lanes, A an address space.
+WORDS = str.maketrans({"-": " ", "@": "memory_order_", "$": "memory_scope_device"})
 ON_INTEGERS = """abs(T) clz(T) popcount(T) add_sat(T,T) mad_hi(T,T,T) clamp(T,T,T) rotate(T,T)
     bitselect(T,T,T) select(T,T,I) select(T,T,U) convert_floatN_rtz(T) convert_ucharN_sat(T)
     convert_charN_sat(T) prefetch(global-T*,size_t)"""
@@ -32,6 +33,26 @@ OTHERS = """get_global_id(uint) get_local_size(uint) get_work_dim() barrier(uint
     get_image_channel_order(write_only-image2d_t)"""
 
 
+ON_C11_ATOMS = """load_explicit(atomic_T*,@acquire,$)
+    store_explicit(atomic_T*,T,@relaxed,$)
+    fetch_max_explicit(atomic_T*,T,@acq_rel,$)
+    compare_exchange_strong_explicit(atomic_T*,T*,T,@seq_cst,@relaxed,$)"""
+ON_GROUPS = """work_group_reduce_max(T) work_group_broadcast(T,size_t,size_t)
+    sub_group_scan_exclusive_add(T) sub_group_non_uniform_scan_inclusive_mul(T)
+    sub_group_clustered_reduce_min(T,2) sub_group_shuffle_xor(T,uint) sub_group_broadcast(T,uint)
+    sub_group_non_uniform_all_equal(T)"""
+OF_2_0 = """get_sub_group_local_id() get_local_linear_id() get_sub_group_eq_mask()
+    work_group_any(int) sub_group_elect()
+    sub_group_ballot(int) sub_group_ballot_bit_extract(uint4,uint)
+    sub_group_ballot_inclusive_scan(uint4) sub_group_non_uniform_reduce_logical_or(int)
+    work_group_barrier(1,$) atomic_work_item_fence(1,@release,$)
+    atomic_flag_test_and_set_explicit(atomic_flag*,@acquire,$) get_fence(void*)
+    wait_group_events(int,event_t*) get_default_queue() is_valid_event(clk_event_t)
+    enqueue_marker(queue_t,uint,clk_event_t*,clk_event_t*) set_user_event_status(clk_event_t,int)
+    capture_event_profiling_info(clk_event_t,int,global-void*) is_valid_reserve_id(reserve_id_t)
+    read_imagef(read_write-image2d_t,int2) read_imagef(image2d_depth_t,sampler_t,float2)"""
+
+
 def instances(patterns, scalars, lane_counts, spaces=SPACES):
     for pattern, scalar, lanes, space in itertools.product(
         patterns.split(), scalars, lane_counts, spaces
@@ -43,11 +64,11 @@ def instances(patterns, scalars, lane_counts, spaces=SPACES):
 
 def caller(number, call):
     name, types = re.fullmatch(r"(\w+)\((.*)\)", call).groups()
-    types = types.replace("-", " ").split(",") if types else []
-    parameters = [f"{type} a{i}" for i, type in enumerate(types) if type != "0"]
-    arguments = ["0" if type == "0" else f"a{i}" for i, type in enumerate(types)]
+    types = types.translate(WORDS).split(",") if types else []
+    arguments = [word if re.match(r"\d|memory_", word) else f"a{i}" for i, word in enumerate(types)]
+    parameters = [f"{type} {a}" for type, a in zip(types, arguments, strict=True) if type != a]
     statement = f"{name}({', '.join(arguments)})"
-    if not re.search("store|write|fence|barrier|prefetch|wait", name):
+    if not re.search("store|write|em_fence|barrier|prefetch|wait|status|capture", name):
         statement = f"volatile __typeof__({statement}) kept = {statement}"
     return f"void f{number}({', '.join(parameters)}) {{ {statement}; }}\n"
 
@@ -82,4 +103,13 @@ check(
     ],
     "CL1.2",
     least=400,
+)
+check(
+    [
+        *("atomic_" + call for call in instances(ON_C11_ATOMS, INTEGERS[4:], [""])),
+        *instances(ON_GROUPS, ["int", "uint", "long", "double"], [""]),
+        *OF_2_0.split(),
+    ],
+    "CL2.0",
+    least=55,
 )

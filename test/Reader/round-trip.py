@@ -7,6 +7,7 @@ import re
 import sys
 
 from generator import FEATURES, generate, module_text
+
 from support.differential import compare, on_device
 from support.tools import ROOT, SPVLLC, compile_module, compile_opencl, run
 

@@ -107,14 +107,6 @@ Value apply_group_copy(Isel *s, const Op *op)
 
 /* ---- From OpenCL C's terms */
 
-static SpvGroupOperation operation_in_name(const char *name)
-{
-    return strstr(name, "inclusive")   ? SpvGroupOperationInclusiveScan
-           : strstr(name, "exclusive") ? SpvGroupOperationExclusiveScan
-           : strstr(name, "clustered") ? SpvGroupOperationClusteredReduce
-                                       : SpvGroupOperationReduce;
-}
-
 Value select_collective(Isel *s, const Op *op)
 {
     const Token *token = find_instruction(op->code);

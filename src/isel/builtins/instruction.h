@@ -50,3 +50,11 @@ static inline SpvScope scope_in_name(const char *name)
            : strstr(name, "device")   ? SpvScopeDevice
                                       : SpvScopeSubgroup;
 }
+
+static inline SpvGroupOperation operation_in_name(const char *name)
+{
+    return strstr(name, "inclusive")   ? SpvGroupOperationInclusiveScan
+           : strstr(name, "exclusive") ? SpvGroupOperationExclusiveScan
+           : strstr(name, "clustered") ? SpvGroupOperationClusteredReduce
+                                       : SpvGroupOperationReduce;
+}
