@@ -24,6 +24,7 @@ TIME_LIMIT = 240
 # options that spvllc needs for it.
 DEVICES = {
     "intel": ("support.opencl", []),
+    "intel-O0": ("support.opencl", []),
     "pocl": ("support.opencl", []),
     "lavapipe": ("support.vulkan", ["-mtriple=spirv-unknown-vulkan1.3-compute"]),
 }

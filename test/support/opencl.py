@@ -182,8 +182,9 @@ def run_tests(
     """The device's side of a differential test."""
     if items == 1:  # Intel's work-item vectoriser would only take time, and sometimes crashes
         os.environ["CL_CONFIG_CPU_VECTORIZER_MODE"] = "1"
+    runtime, unoptimised, _ = runtime.partition("-O0")
     device = Device(runtime)
-    program = device.program(code)
+    program = device.program(code, "-cl-std=CL3.0" + " -cl-opt-disable" * bool(unoptimised))
     for kernel in kernels:
         out = device.buffer(bytes(len(data)))
         program.run(kernel, device.buffer(data), out, size=items, group=items)

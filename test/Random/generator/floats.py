@@ -64,13 +64,13 @@ def change_sign(b: Builder) -> Value:
         case "fabs":
             return b.intrinsic(x.type, "fabs", x)
 
-    def by_masks() -> Value:
+    def by_bits() -> Value:
         size, sign = (b.convert("bitcast", each, I16) for each in (x, y))
-        bits = b.binary("or", b.binary("and", size, 0x7FFF), b.binary("and", sign, 0x8000))
-        return b.cast("bitcast", bits, x.type)
+        differ = b.compare("icmp slt", b.binary("xor", size, sign), 0)
+        return b.cast("bitcast", b.select(differ, b.binary("add", size, 0x8000), size), x.type)
 
     result = b.intrinsic(x.type, "copysign", x, y)
-    return on_host(b, result, by_masks) if float_of(x.type) == BFLOAT else result
+    return on_host(b, result, by_bits) if float_of(x.type) == BFLOAT else result
 
 
 @statement(3, "floats")
