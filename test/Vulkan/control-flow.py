@@ -107,6 +107,7 @@ def function_for(name, graph):
 
 
 def module_for(graphs):
+    room = f"[{ROOM * len(graphs)} x <4 x i32>]"
     calls = "".join(
         f"""%out{i} = getelementptr [{ROOM} x <4 x i32>], ptr addrspace(1) %mine, i32 {i}
             call void @f{i}(i32 %item, ptr addrspace(1) %out{i})\n"""
@@ -119,7 +120,7 @@ def module_for(graphs):
         declare i32 @_Z13get_global_idj(i32)
         define spir_kernel void @test(ptr addrspace(1) %out) convergent {{
             %item = call i32 @_Z13get_global_idj(i32 0)
-            %mine = getelementptr [{ROOM * len(graphs)} x <4 x i32>], ptr addrspace(1) %out, i32 %item
+            %mine = getelementptr {room}, ptr addrspace(1) %out, i32 %item
             {calls} ret void
         }}"""
     )

@@ -2,15 +2,16 @@
 ; RUN: split-file %s %t
 ; DEFINE: %{compile} = %checked -mtriple=spirv-unknown-vulkan1.3-compute
 ; RUN: %{compile} %t/strict.ll | FileCheck %s --check-prefix=STRICT --implicit-check-not='{{ Sin | OpFRem | OpSRem | Int64}}'
+; RUN: sed -E 's/= (call|frem) float/= \1 fast float/' %t/strict.ll | %{compile} - | FileCheck %s --check-prefix=SUM
 ; RUN: %{compile} %t/strict.ll --without=SignedZeroInfNanPreserve | not grep Preserve
 ; RUN: %{compile} %t/strict.ll --spirv-ext=+SPV_KHR_fma | FileCheck %s --check-prefix=FUSED
 ; RUN: sed -E 's/= (call|fadd|frem) float/= \1 fast float/' %t/strict.ll | %{compile} - \
 ; RUN:   | FileCheck %s --check-prefix=FAST --implicit-check-not='{{NoContraction|Preserve|OpFunctionCall}}'
 
 ; STRICT: OpExecutionMode %[[#]] SignedZeroInfNanPreserve 32
-; STRICT: OpDecorate %[[#SUM:]] NoContraction
-; STRICT: %[[#SUM]] = OpFAdd
 ; STRICT: OpSDiv
+; SUM:    OpDecorate %[[#SUM:]] NoContraction
+; SUM:    %[[#SUM]] = OpFAdd
 ; FUSED:  OpFmaKHR
 ; FAST:   OpFAdd
 ; FAST:   OpExtInst %[[#]] %[[#]] Sin
