@@ -51,7 +51,7 @@ struct Type {
     LLVMTypeRef llvm;
 };
 
-const Type *type_of(Isel *s, LLVMTypeRef type);
+const Type *type_of(Isel *s, LLVMTypeRef llvm);
 const Type *int_type(Isel *s, unsigned bits);
 const Type *float_type(Isel *s, unsigned bits);
 const Type *pointer_type(Isel *s, AddressSpace space);

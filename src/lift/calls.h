@@ -43,7 +43,7 @@ LLVMValueRef call_intrinsic(Lifter *l, const char *name, LLVMTypeRef *overloads,
                    sizeof((LLVMValueRef[]){first, __VA_ARGS__}) / sizeof(LLVMValueRef))
 
 bool is_opencl_number(const Lifter *l, LLVMTypeRef type);
-SpvAccessQualifier access_of(const Type *image_or_pipe);
+SpvAccessQualifier access_of(const Type *type);
 /* "uint4", or NULL for a type that OpenCL C lacks. */
 const char *number_type_name(Lifter *l, LLVMTypeRef type, bool is_unsigned);
 /* "image2d_array" or "sampler", or NULL for a type that is not one of OpenCL C's opaque ones. */
