@@ -19,9 +19,9 @@ static void prepare(Worker *worker)
     if (worker->target.flavour == VULKAN)
         worker->interface = plan_interface(&worker->arena, &worker->target, worker->input.module);
     /* HLSL reaches buffers through address space 0, and saying so now saves a second start. */
-    bool is_hlsl = worker->interface && has_hlsl_shaders(worker->interface);
+
     isel_init(&worker->isel, &worker->arena, &worker->target, worker->input.module,
-              team->mode | (is_hlsl ? PRIVATE_IS_GENERIC : 0));
+              team->mode | (worker->target.hlsl ? PRIVATE_IS_GENERIC : 0));
 }
 
 static void open_queue(Worker *worker)

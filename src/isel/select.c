@@ -64,7 +64,7 @@ static void note_fast_math(Isel *s, LLVMValueRef inst, LLVMOpcode opcode)
 
     s->fast_math = has_flags ? LLVMGetFastMathFlags(inst) : LLVMFastMathNone;
     if ((s->fast_math & careless) == careless || opcode == LLVMPHI || opcode == LLVMSelect ||
-        (!has_flags && opcode != LLVMCall))
+        (!has_flags && (opcode != LLVMCall || s->target->hlsl)))
         return;
 
     const Type *type = type_of_value(s, LLVMGetOperand(inst, 0));

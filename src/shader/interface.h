@@ -121,7 +121,7 @@ struct Interface {
     uint32_t pointer_size;
     uint32_t offset_bits; /* in a pointer's value, below the tag of its object */
 
-    bool is_hlsl, has_non_uniform_indices;
+    bool has_non_uniform_indices;
     /* The variables that stand for these follow one another in the module. */
     Vec(Resource *) declared;
     uint32_t first_declared;

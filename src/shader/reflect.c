@@ -296,6 +296,16 @@ static void add_needs(Json *json, const char *key, SpvOp op, Module module)
     close_value(json, "]");
 }
 
+static void add_spec_ids(Json *json, Module module)
+{
+    Words ids = {0};
+
+    FOR_EACH_INSTRUCTION (inst, module.words + HEADER_WORDS, module.count - HEADER_WORDS)
+        if (opcode_of(inst) == SpvOpDecorate && inst[2] == SpvDecorationSpecId)
+            PUSH(json->arena, &ids, inst[3]);
+    add_numbers(json, "spec_ids", ids.at, ids.count);
+}
+
 const char *reflect_as_json(Arena *arena, const Interface *interface, Module module)
 {
     Json *json = &(Json){interface->arena};
@@ -304,6 +314,8 @@ const char *reflect_as_json(Arena *arena, const Interface *interface, Module mod
     add_needs(json, "capabilities", SpvOpCapability, module);
     add_needs(json, "extensions", SpvOpExtension, module);
     add_number(json, "max_buffer_size", UINT64_C(1) << MIN(interface->offset_bits, 31));
+    if (interface->target->hlsl)
+        add_spec_ids(json, module);
     if (interface->uses_global_offset)
         add_numbers(json, "global_offset_spec_ids",
                     WORDS(SPEC_GLOBAL_OFFSET, SPEC_GLOBAL_OFFSET + 1, SPEC_GLOBAL_OFFSET + 2));
@@ -318,9 +330,9 @@ const char *reflect_as_json(Arena *arena, const Interface *interface, Module mod
         add_samplers(json, interface);
     if (interface->formats.count)
         add_printf(json, interface);
-    open_value(json, interface->is_hlsl ? "shaders" : "kernels", "[");
+    open_value(json, interface->target->hlsl ? "shaders" : "kernels", "[");
     FOR_EACH (kernel, &interface->kernels) {
-        if (interface->is_hlsl)
+        if (interface->target->hlsl)
             add_shader(json, kernel);
         else
             add_kernel(json, interface, kernel);

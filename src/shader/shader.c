@@ -178,7 +178,7 @@ static void index_function(Shader *s, Function *function)
 
     function->definitions = NEW(s->arena, uint32_t, code->local_count);
     function->nodes = NEW(s->arena, uint32_t, code->local_count);
-    function->depends_on_kernel = s->interface->is_hlsl; /* on its stage, at least */
+    function->depends_on_kernel = s->target->hlsl; /* on its stage, at least */
     FOR_EACH_INSTRUCTION (inst, code->words, code->count) {
         SpvOp op = opcode_of(inst);
         if (result_word(s, op))
@@ -257,7 +257,7 @@ static void lower_kernel(Shader *s, Kernel *kernel, uint32_t symbol)
     Functions functions = list_functions(s);
     trace_pointers(s, functions.at, functions.count);
     lay_out_objects(s);
-    if (s->interface->is_hlsl)
+    if (s->target->hlsl)
         check_stage(s, functions.at, functions.count);
     FOR_EACH (function, &functions)
         (*function)->lowered = add_function(s, *function, lower_function(s, *function));

@@ -16,10 +16,8 @@ typedef struct Interface Interface;
 
 /* Decides how the host passes each kernel's arguments. Afterwards a kernel's parameters are its
  * resources, and last a pointer to its plain data, from which it loads the other arguments.
- * For HLSL the target also loses the integer widths that the source did not ask for. */
+ * For HLSL the target is marked, and loses the integer widths that the source did not ask for. */
 Interface *plan_interface(Arena *arena, Target *target, LLVMModuleRef module);
-
-bool has_hlsl_shaders(const Interface *interface);
 
 /* The program must have one pool. */
 void lower_to_shaders(Interface *interface, Program *program);

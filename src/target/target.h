@@ -15,6 +15,7 @@ typedef struct Target {
     Version min_version, max_version;
     bool narrow_double, whole_program, untyped_pointers;
     bool device_addresses, clspv_reflection;
+    bool hlsl; /* the entry points are shaders, and not kernels; known once the module is read */
     /* An allowed extension serves where nothing else would, and a preferred one wherever it can. */
     bool allowed[EXTENSION_COUNT], preferred[EXTENSION_COUNT];
     uint8_t lacking[CAPABILITY_LIMIT / 8 + 1]; /* a bit for each capability */

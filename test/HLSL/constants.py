@@ -2,6 +2,7 @@
 
 # RUN: %python %s
 
+import json
 import struct
 from array import array
 
@@ -67,7 +68,8 @@ struct Settings { float3 wind; uint rounds; int table[3]; };
 [[vk::constant_id(9)]] const float bias = 0.5f;
 RWStructuredBuffer<float> Out;
 NOINLINE float gust(uint i) { return settings.wind[i] * gain + settings.table[i]; }
-[numthreads(3, 1, 1)] void main(uint i : SV_GroupIndex) {
+[numthreads(3, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {
+  uint i = id.x;
   float sum = bias;
   for (uint k = 0; k < settings.rounds; k++) sum += gust(i);
   Out[mirrored ? 2 - i : i] = sum;
@@ -81,3 +83,4 @@ for shader in builds(PUSHED):
     dispatch(shader, given, constants=chosen)
     assert list(out) == [154, 136, 118], out
     assert capabilities_of(shader) == {"Shader"}, capabilities_of(shader)
+    assert sorted(json.loads(shader.reflection)["spec_ids"]) == [7, 8, 9]

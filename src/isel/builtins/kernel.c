@@ -41,7 +41,7 @@ static Value work_item_value(Isel *s, SpvBuiltIn built_in, const Type *type)
         return MUL(value, provided(s, PROVIDED_WORKGROUP_SIZE, type));
     case SpvBuiltInGlobalInvocationId:
         value = load_built_in(s, built_in, type);
-        return ADD(value, provided(s, PROVIDED_GLOBAL_OFFSET, type));
+        return s->target->hlsl ? value : ADD(value, provided(s, PROVIDED_GLOBAL_OFFSET, type));
     default: return load_built_in(s, built_in, type);
     }
 }

@@ -91,20 +91,15 @@ static void allow_contraction(LLVMModuleRef module)
         LLVMSetFastMathFlags(inst, LLVMGetFastMathFlags(inst) | LLVMFastMathAllowContract);
 }
 
-bool has_hlsl_shaders(const Interface *interface)
-{
-    return interface->is_hlsl;
-}
-
 void prepare_hlsl(Interface *interface, Target *target, LLVMModuleRef module)
 {
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
         if (!LLVMIsDeclaration(f) && attribute_text(interface->arena, f, "hlsl.shader")) {
             LLVMSetFunctionCallConv(f, LLVMSPIRKERNELCallConv);
-            interface->is_hlsl = true;
+            target->hlsl = true;
         }
     }
-    if (!interface->is_hlsl)
+    if (!target->hlsl)
         return;
     if (target->device_addresses || target->clspv_reflection || interface->pointer_size != 8)
         fail(interface->arena->failure,
