@@ -125,6 +125,29 @@ static bool is_broken(Input *input)
     return broken;
 }
 
+/* LLVM 22's optimiser sinks this call past loops, and clang's HLSL driver does not notice. Its
+ * token means the same wherever it stands. Returns whether anything moved. */
+static bool restore_entry_tokens(const Input *input)
+{
+    LLVMValueRef maker = LLVMGetNamedFunction(input->module, "llvm.experimental.convergence.entry");
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(input->context);
+    bool moved = false;
+
+    for (LLVMUseRef use = maker ? LLVMGetFirstUse(maker) : NULL; use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+        LLVMBasicBlockRef block = call ? LLVMGetInstructionParent(call) : NULL;
+        if (!block || !LLVMGetPreviousBasicBlock(block))
+            continue;
+        block = LLVMGetFirstBasicBlock(LLVMGetBasicBlockParent(block));
+        LLVMPositionBuilder(builder, block, LLVMGetFirstInstruction(block));
+        LLVMInstructionRemoveFromParent(call);
+        LLVMInsertIntoBuilder(builder, call);
+        moved = true;
+    }
+    LLVMDisposeBuilder(builder);
+    return moved;
+}
+
 /* The verifier names the broken rule, and on the next line the first value that breaks it. */
 static noreturn void fail_to_verify(Input *input)
 {
@@ -152,9 +175,10 @@ void open_input(Input *input, Arena *arena, const SpvllcInput *source, bool lazi
 
     for (LLVMValueRef f = LLVMGetFirstFunction(input->module); f; f = LLVMGetNextFunction(f))
         drop_alias_metadata(input, f);
+    if (!is_broken(input) || (restore_entry_tokens(input) && !is_broken(input)))
+        return;
     /* Like LLVM's own tools, go on without debug information if only that is bad. */
-    if (is_broken(input) &&
-        (input->body_reader || !LLVMStripModuleDebugInfo(input->module) || is_broken(input)))
+    if (input->body_reader || !LLVMStripModuleDebugInfo(input->module) || is_broken(input))
         fail_to_verify(input);
 }
 

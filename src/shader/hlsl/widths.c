@@ -5,7 +5,10 @@
 
 #include "isel/context.h"
 
-/* The widths of the integers in a type, or-ed together. `seen` holds types that were counted. */
+enum { HALF = 1 << 30 };
+
+/* The widths of the integers in a type, or-ed together with HALF if it has one. `seen` holds types
+ * that were counted. */
 static unsigned widths_in(Arena *arena, Map *seen, LLVMTypeRef type, unsigned depth)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -13,6 +16,8 @@ static unsigned widths_in(Arena *arena, Map *seen, LLVMTypeRef type, unsigned de
 
     if (kind == LLVMIntegerTypeKind)
         return LLVMGetIntTypeWidth(type);
+    if (kind == LLVMHalfTypeKind)
+        return HALF;
     if (depth > MAX_NESTING || map_get(seen, pointer_key(type)))
         return 0;
     map_put(arena, seen, pointer_key(type), 1);
@@ -71,6 +76,9 @@ void avoid_unasked_widths(Arena *arena, Target *target, LLVMModuleRef module)
             widths |= widths_in(arena, &seen[1], LLVMTypeOf(laborious_value(inst)), 0) & 64;
     }
     rule_out(target, SpvCapabilityInt8);
+    rule_out(target, SpvCapabilityStorageBuffer8BitAccess);
+    if (!(widths & (16 | HALF)))
+        rule_out(target, SpvCapabilityStorageBuffer16BitAccess);
     if (!(widths & 16))
         rule_out(target, SpvCapabilityInt16);
     if (!(widths & 64))
