@@ -250,7 +250,7 @@ static LLVMValueRef lift_constant_operation(Lifter *l, const Word *inst, const T
     if (!value && inst[3] != SpvOpCompositeConstruct &&
         inst[3] != SpvOpCompositeConstructReplicateEXT)
         value = lift_composite(l, operation, type);
-    if (!value && decode_chain(operation, &chain))
+    if (!value && (inst[3] == SpvOpSizeOf || decode_chain(operation, &chain)))
         value = lift_memory(l, operation, type);
     if (!value || !LLVMIsConstant(value))
         REJECT(l, "LLVM IR has no constant expression for this %s",

@@ -219,8 +219,9 @@ bool has_no_effect(const Lifter *l, const Word *inst)
 
 static LLVMValueRef lift_operation(Lifter *l, const Word *inst, const Type *type)
 {
-    static Handler *const handlers[] = {lift_arithmetic, lift_memory, lift_composite, lift_matrix,
-                                        lift_atomic,     lift_image,  lift_builtin,   lift_direct};
+    static Handler *const handlers[] = {lift_arithmetic, lift_memory, lift_composite,
+                                        lift_matrix,     lift_atomic, lift_image,
+                                        lift_builtin,    lift_direct, lift_enqueue};
     LLVMValueRef value = NULL;
 
     switch (opcode_of(inst)) {

@@ -23,7 +23,7 @@ static bool decode_extras(Lifter *l, const Word *inst, uint32_t position, Extras
 {
     const Word known = SpvImageOperandsLodMask | SpvImageOperandsGradMask |
                        SpvImageOperandsSampleMask | SpvImageOperandsSignExtendMask |
-                       SpvImageOperandsZeroExtendMask;
+                       SpvImageOperandsZeroExtendMask | SpvImageOperandsNontemporalMask;
     Word mask = position < length_of(inst) ? inst[position++] : 0;
 
     *extras = (Extras){.is_unsigned = mask & SpvImageOperandsZeroExtendMask};
@@ -87,12 +87,13 @@ static LLVMValueRef read_image(Lifter *l, const Word *inst, const Type *type, Id
 
 static LLVMValueRef write_image(Lifter *l, const Word *inst)
 {
+    const Word *image = opencl_image(l, inst[1]);
     LLVMValueRef texel = value_of(l, inst[3]);
     Extras extras;
     Call call;
 
-    if (!opencl_image(l, inst[1]) || !decode_extras(l, inst, 4, &extras) ||
-        !texel_suffix(l, LLVMTypeOf(texel), &extras))
+    if (!image || lanes_of(LLVMTypeOf(texel)) != (image[4] == 1 ? 1 : 4) ||
+        !decode_extras(l, inst, 4, &extras) || !texel_suffix(l, LLVMTypeOf(texel), &extras))
         return NULL;
     call.count = 0;
     pass_id(l, &call, inst[1], 0);

@@ -258,7 +258,7 @@ Handler lift_array_length;
 /* ---- The handlers, each in the file of its name */
 
 Handler lift_arithmetic, lift_composite, lift_matrix, lift_memory, lift_atomic, lift_image;
-Handler lift_builtin, lift_direct, lift_glsl;
+Handler lift_builtin, lift_direct, lift_enqueue, lift_glsl;
 void index_arithmetic(Lifter *l);
 LLVMValueRef sampler_from_literal(Lifter *l, const Word *inst);
 LLVMValueRef dot_product(Lifter *l, LLVMValueRef a, LLVMValueRef b);

@@ -316,6 +316,17 @@ static LLVMValueRef lift_pointer_difference(Lifter *l, const Word *inst, const T
     return fit_integer(l, LLVMBuildExactSDiv(l->builder, bytes, size, ""), type->llvm, true);
 }
 
+static LLVMValueRef lift_size_of(Lifter *l, const Word *inst, const Type *type)
+{
+    /* The Khronos translator names the type, and not a pointer to it. */
+    const Type *target =
+        sized_type(l, find_definition(l->m, inst[3])->is_type ? type_named(l, inst[3])
+                                                              : target_of(l, inst[3]));
+
+    require_kind(l, type->llvm, INTEGERS, "the result");
+    return integers(l, type->llvm, (int64_t)LLVMABISizeOfType(l->layout, target->memory));
+}
+
 LLVMValueRef lift_memory(Lifter *l, const Word *inst, const Type *type)
 {
     LLVMTypeRef stack = LLVMPointerTypeInContext(l->context, SPACE_PRIVATE);
@@ -329,6 +340,7 @@ LLVMValueRef lift_memory(Lifter *l, const Word *inst, const Type *type)
     case SpvOpCopyMemory:
     case SpvOpCopyMemorySized: return lift_copy(l, inst);
     case SpvOpPtrDiff: return lift_pointer_difference(l, inst, type);
+    case SpvOpSizeOf: return lift_size_of(l, inst, type);
     case SpvOpArrayLength: return lift_array_length(l, inst, type);
     case SpvOpVariableLengthArrayINTEL: {
         LLVMValueRef length = scalar_integer(l, inst[3]);

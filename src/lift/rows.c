@@ -94,8 +94,11 @@ const char *intrinsic_of_row(const Row *row)
 #include "isel/builtins/all.def"
     };
 
+    if (row->shape[strspn(row->shape, "Tt:")])
+        return NULL;
     for (size_t i = 0; i < LENGTH(intrinsics); i++)
-        if (intrinsics[i].argument == row - rows && strcmp(intrinsics[i].form, "same_as") == 0)
+        if (intrinsics[i].argument == row - rows && !starts_with(intrinsics[i].name, "spv.") &&
+            strcmp(intrinsics[i].form, "same_as") == 0)
             return intrinsics[i].name;
     return NULL;
 }

@@ -23,5 +23,5 @@ const Row *next_row_of(SpvOp op, const Row *previous);
 SpvScope scope_of_row(const Row *row);
 SpvGroupOperation operation_of_row(const Row *row);
 
-/* The name of LLVM's intrinsic for the same operation, without "llvm.", or NULL. */
+/* LLVM's intrinsic for the same operation on one type, without "llvm.", or NULL. */
 const char *intrinsic_of_row(const Row *row);
