@@ -98,6 +98,30 @@ Value expand_maximum(Isel *s, const Op *op)
     return unless_nan(s, op, expand_maximumnum(s, op));
 }
 
+/* The product of two narrow floats is exact in float, but the sum would be rounded twice. Where it
+ * is inexact, its last bit is made odd, so that the second rounding sees that. */
+static Value fma_rounded_to_odd(Isel *s, const Op *op)
+{
+    Value product = FMUL(op->args[0], op->args[1]);
+    Value addend = op->args[2];
+    Value sum = FADD(product, addend);
+    Value taken = FSUB(sum, product);
+    Value error = FSUB(product, FSUB(sum, taken));
+
+    error = FADD(error, FSUB(addend, taken));
+    Value bits = bits_of(s, sum);
+    Value overshot = resize(s, is_negative(s, XOR(bits, bits_of(s, error))), bits.type, ZEXT);
+    Value odd = reinterpret(s, OR(SUB(bits, overshot), INT(bits, 1)), op->type);
+    return CHOOSE(FCMP(ONE, error, REAL(error, 0)), odd, sum);
+}
+
+Value select_fused(Isel *s, const Op *op)
+{
+    if (op->type->scalar->form == SOFT && op->type->bits == 16)
+        return through_float(s, fma_rounded_to_odd, op);
+    return select_elementwise(s, op);
+}
+
 Value is_in_classes(Isel *s, Value value, unsigned classes)
 {
     const Type *format = value.type;
