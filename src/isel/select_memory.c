@@ -230,21 +230,10 @@ Value select_load(Isel *s, LLVMValueRef inst)
     return load_atomically(s, type, pointer, ordering_of(s, inst, SpvMemorySemanticsAcquireMask));
 }
 
-static Value written_pointer(Isel *s, LLVMValueRef inst, unsigned index)
-{
-    Value pointer = operand(s, inst, index);
-
-    if (pointer.type->storage == SpvStorageClassUniformConstant)
-        need_mode(s, CONSTANT_IS_GLOBAL);
-    if (pointer.type->storage == SpvStorageClassInput)
-        REFUSE(s, "input variables cannot be written");
-    return pointer;
-}
-
 Value select_store(Isel *s, LLVMValueRef inst)
 {
     Value value = operand(s, inst, 0);
-    Value pointer = written_pointer(s, inst, 1);
+    Value pointer = operand(s, inst, 1);
 
     if (LLVMGetOrdering(inst) == LLVMAtomicOrderingNotAtomic) {
         store(s, pointer, value, access_of(s, inst));
@@ -265,7 +254,7 @@ Value select_fence(Isel *s, LLVMValueRef inst)
 
 Value select_atomic_update(Isel *s, LLVMValueRef inst)
 {
-    Value pointer = written_pointer(s, inst, 0);
+    Value pointer = operand(s, inst, 0);
     Value value = operand(s, inst, 1);
 
     check_atomic_alignment(s, inst, value.type);
@@ -275,7 +264,7 @@ Value select_atomic_update(Isel *s, LLVMValueRef inst)
 
 Value select_compare_exchange(Isel *s, LLVMValueRef inst)
 {
-    Value pointer = written_pointer(s, inst, 0);
+    Value pointer = operand(s, inst, 0);
     Value expected = operand(s, inst, 1);
     LLVMAtomicOrdering success = LLVMGetCmpXchgSuccessOrdering(inst);
     LLVMAtomicOrdering failure = LLVMGetCmpXchgFailureOrdering(inst);

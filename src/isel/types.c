@@ -10,6 +10,12 @@ static bool is_legal_width(const Isel *s, unsigned bits)
            (bits == 64 && !target_lacks(s->target, SpvCapabilityInt64));
 }
 
+/* LLVM aborts on a scalable size, so this waits until the type's parts have been accepted. */
+static uint64_t size_of(const Isel *s, LLVMTypeRef type)
+{
+    return LLVMTypeIsSized(type) ? LLVMABISizeOfType(s->layout, type) : 0;
+}
+
 static void carry_in(Type *type, Form form, const Type *carrier)
 {
     type->form = form;
@@ -111,9 +117,9 @@ static void classify_aggregate(Isel *s, Type *type, bool is_struct)
                                                 : LLVMGetElementType(type->llvm));
         type->depth = MAX(type->depth, type->members[i]->depth + 1);
         ids[i] = type->members[i]->id;
-        if (is_struct && type->size)
-            type->offsets[i] = LLVMOffsetOfElement(s->layout, type->llvm, i);
     }
+    for (unsigned i = 0; is_struct && i < distinct && LLVMTypeIsSized(type->llvm); i++)
+        type->offsets[i] = LLVMOffsetOfElement(s->layout, type->llvm, i);
     if (type->depth > MAX_NESTING)
         REFUSE(s, "a type is nested too deeply; the limit is %d levels", MAX_NESTING);
 
@@ -160,7 +166,7 @@ static Id handle_type_id(Isel *s, LLVMTypeRef type, const char *name)
 static void classify_padding(Isel *s, Type *type)
 {
     type->kind = ARRAY;
-    type->count = type->size;
+    type->count = size_of(s, type->llvm);
     type->members = NEW(s->arena, const Type *, 1);
     type->members[0] = int_type(s, 8);
     type->id = array_type_id(s->pool, type->members[0]->id, MAX(type->count, 1));
@@ -177,11 +183,11 @@ static void classify_handle(Isel *s, Type *type)
 
     /* On Vulkan a copy is done when it returns, so its event is only a number. */
     if (s->vulkan && strcmp(name, "spirv.Event") == 0) {
-        classify_integer(s, type, 8 * (uint32_t)type->size);
+        classify_integer(s, type, 8 * LLVMPointerSize(s->layout));
         return;
     }
     type->kind = HANDLE;
-    type->bits = 8 * (uint32_t)type->size;
+    type->bits = 8 * LLVMPointerSize(s->layout);
     if (s->vulkan && (is_buffer_handle(type->llvm) || is_texel_handle(type->llvm)))
         type->id = INTERN(s->pool, SpvOpTypeResource, SELF, s->types.count);
     else if (starts_with(name, "spirv."))
@@ -226,9 +232,8 @@ const Type *type_of(Isel *s, LLVMTypeRef llvm)
     Type *type = NEW(s->arena, Type, 1);
     *type = (Type){.llvm = llvm, .lanes = 1, .scalar = type};
     go_deeper(s);
-    if (LLVMTypeIsSized(llvm) && LLVMGetTypeKind(llvm) != LLVMScalableVectorTypeKind)
-        type->size = LLVMABISizeOfType(s->layout, llvm);
     classify(s, type);
+    type->size = size_of(s, llvm);
     choose_memory_type(s, type);
     s->depth--;
 

@@ -47,16 +47,16 @@ static Value apply_flag(Isel *s, const Op *op, Ordering ordering)
         if (s->vulkan)
             store_atomically(s, op->args[0], zero(s, s->i32), ordering);
         else
-            EMIT_VOID(s->b, op->code, pointer_to(s, op->args[0], s->i32->id), ordering.scope,
-                      ordering.semantics);
+            EMIT_VOID(s->b, op->code, written_pointer_to(s, op->args[0], s->i32->id),
+                      ordering.scope, ordering.semantics);
         return nothing(s);
     }
-    Value was_set =
-        s->vulkan
-            ? is_nonzero(s, update_atomically(s, LLVMAtomicRMWBinOpXchg, op->args[0],
-                                              integer(s, s->i32, 1), ordering))
-            : legal(s->i1, EMIT(s->b, op->code, s->i1->id, pointer_to(s, op->args[0], s->i32->id),
-                                ordering.scope, ordering.semantics));
+    Value was_set = s->vulkan
+                        ? is_nonzero(s, update_atomically(s, LLVMAtomicRMWBinOpXchg, op->args[0],
+                                                          integer(s, s->i32, 1), ordering))
+                        : legal(s->i1, EMIT(s->b, op->code, s->i1->id,
+                                            written_pointer_to(s, op->args[0], s->i32->id),
+                                            ordering.scope, ordering.semantics));
     return resize(s, was_set, op->type, ZEXT);
 }
 
@@ -81,8 +81,6 @@ Value apply_atomic(Isel *s, const Op *op)
     Value pointer = op->args[0];
     Value last = op->args[op->count - 1];
 
-    if (pointer.type->storage == SpvStorageClassUniformConstant)
-        need_mode(s, CONSTANT_IS_GLOBAL);
     if (pointer.type->space == SPACE_INPUT || pointer.type->space == SPACE_OUTPUT)
         return import_instead(s, op);
     switch (op->code) {

@@ -47,6 +47,9 @@ static bool fits_letter(char letter, const Type *type, const Type *generic)
     case 'U': return has_its_lanes && type->bits == generic->bits;
     case 'W': return has_its_lanes && type->bits == 2 * generic->bits;
     case 'I': return is_integer && type->bits == 32 && (has_its_lanes || !type->is_vector);
+    case 'J': return has_its_lanes && type->bits == 32;
+    case 'F':
+        return type->kind == FLOAT && type->lanes == generic->lanes && type->bits == generic->bits;
     case 'R': return type->kind == INTEGER && type->lanes == generic->lanes;
     case 'P':
     case 'Q':
@@ -260,7 +263,7 @@ Value select_two_results(Isel *s, const Op *op)
 
     if (is_all_legal(op) && has_instruction(s, op)) {
         Id ids[3] = {op->args[0].id, op->args[1].id};
-        ids[last] = pointer_to(s, op->args[last], second->id);
+        ids[last] = written_pointer_to(s, op->args[last], second->id);
         return emit_instruction(s, op, ids, op->count);
     }
     if (is_all_legal(op))

@@ -196,8 +196,8 @@ static bool is_one_instruction(const Isel *s, const Op *op, const Type *type)
 static void address_operands(Isel *s, const Op *op, const Type *type, Word *operands)
 {
     operands[0] = resize(s, op->args[op->count - 2], s->size_type, ZEXT).id;
-    operands[1] = pointer_to(s, op->args[op->count - 1],
-                             moves_halves(op) ? stored_half_type_id(s) : type->scalar->id);
+    operands[1] = (op->type->kind == VOID ? written_pointer_to : pointer_to)(
+        s, op->args[op->count - 1], moves_halves(op) ? stored_half_type_id(s) : type->scalar->id);
 }
 
 Value select_vector_load(Isel *s, const Op *op)

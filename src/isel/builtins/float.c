@@ -34,8 +34,6 @@ Value expand_copysign(Isel *s, const Op *op)
 
 Value expand_nan(Isel *s, const Op *op)
 {
-    if (op->type->kind != FLOAT)
-        return expand_none(s, op);
     return reinterpret(s, quiet_nan_bits(s, op->type, int_like(s, op->type->bits, op->type)),
                        op->type);
 }

@@ -61,8 +61,6 @@ Value select_transfer(Isel *s, const Op *op)
                                                 [TRANSFER_FILL] = fill_memory};
     Access access = access_through(s, op, 0);
 
-    if (op->args[0].type->storage == SpvStorageClassUniformConstant)
-        need_mode(s, CONSTANT_IS_GLOBAL);
     if (op->code != TRANSFER_FILL)
         access = access_at(access, access_through(s, op, 1).alignment);
     access.is_volatile = is_set(s, op->args[3]);

@@ -17,6 +17,15 @@ Id pointer_to(Isel *s, Value pointer, Id pointee)
                              pointer_type_id(s->pool, pointer.type->storage, pointee));
 }
 
+Id written_pointer_to(Isel *s, Value pointer, Id pointee)
+{
+    if (pointer.type->storage == SpvStorageClassUniformConstant)
+        need_mode(s, CONSTANT_IS_GLOBAL);
+    if (pointer.type->storage == SpvStorageClassInput)
+        REFUSE(s, "input variables cannot be written");
+    return pointer_to(s, pointer, pointee);
+}
+
 Value access_chain(Isel *s, Value pointer, Id base_type, const Id *indices, size_t count,
                    Id pointee, bool in_bounds)
 {
@@ -96,14 +105,17 @@ static Id emit_load(Isel *s, Id type, Value pointer, Access access)
 
 static void emit_store(Isel *s, Value pointer, Id value, Access access)
 {
-    Word operands[4] = {pointer_to(s, pointer, type_of_id(s->b, value)), value};
+    Word operands[4] = {written_pointer_to(s, pointer, type_of_id(s->b, value)), value};
     emit_void(s->b, SpvOpStore, operands, 2 + memory_operands(access, operands + 2));
 }
 
 /* Vulkan's memory is later taken apart by offset, so it is never accessed as an aggregate. */
 static bool is_one_access(const Isel *s, const Type *type)
 {
-    return type->native && !(s->vulkan && is_aggregate(type));
+    if (!is_aggregate(type))
+        return type->native;
+    return !s->vulkan &&
+           (type->native || (type->kind == ARRAY && type->size && type->members[0]->native));
 }
 
 /* A pointer in memory keeps the type that its place gives it. */

@@ -23,6 +23,8 @@ size_t memory_operands(Access access, Word *operands);
 
 /* The pointer's id, cast if it points to another type. */
 Id pointer_to(Isel *s, Value pointer, Id pointee);
+/* Likewise, for an instruction that writes through it. */
+Id written_pointer_to(Isel *s, Value pointer, Id pointee);
 /* The indices start with the one that steps over whole `base_type`s, and lead to a `pointee`. */
 Value access_chain(Isel *s, Value pointer, Id base_type, const Id *indices, size_t count,
                    Id pointee, bool in_bounds);

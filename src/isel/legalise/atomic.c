@@ -45,7 +45,7 @@ static Cell cell_at(Isel *s, const Type *type, Value pointer)
         pointer = add_index(s, pointer, negate(s, skew), 1, false);
         cell.shift = shift_left(s, skew, 3);
     }
-    cell.pointer = pointer_to(s, pointer, cell.word->id);
+    cell.pointer = written_pointer_to(s, pointer, cell.word->id);
     return cell;
 }
 
@@ -173,8 +173,9 @@ Value update_atomically(Isel *s, LLVMAtomicRMWBinOp operation, Value pointer, Va
 
     SpvOp instruction = instruction_for(operation);
     if (type->kind == FLOAT && has_float_instruction(s, instruction, type))
-        return legal(type, EMIT(s->b, instruction, type->id, pointer_to(s, pointer, type->id),
-                                ordering.scope, ordering.semantics, value.id));
+        return legal(type,
+                     EMIT(s->b, instruction, type->id, written_pointer_to(s, pointer, type->id),
+                          ordering.scope, ordering.semantics, value.id));
 
     Cell cell = cell_at(s, type, pointer);
     if (instruction && !is_narrow(type) &&

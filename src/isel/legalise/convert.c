@@ -248,18 +248,19 @@ static Value same_bits(Isel *s, const Op *op)
     Value value = op->args[0];
     const Type *from = value.type;
     bool is_one_instruction = is_all_legal(op) && from->kind != POINTER && type->kind != POINTER;
+    uint64_t bits;
 
     if (from->kind == HANDLE || type->kind == HANDLE)
         REFUSE(s, "%s has no bits to reinterpret",
                type_name(s, from->kind == HANDLE ? from : type));
-    if (is_one_instruction && (is_local(value.id) || !s->b->in_initialiser))
+    /* An initialiser's numbers are folded, to come out as plain bytes. */
+    if (is_one_instruction && (!s->b->in_initialiser || from->is_vector || type->is_vector ||
+                               !is_constant(s, value, &bits)))
         return emit_cast(s, LLVMBitCast, value, type);
     if (from->lanes == type->lanes && (from->is_vector || type->is_vector))
         return by_pieces(s, apply_cast, op);
     if (from->lanes == type->lanes && (from->kind == INTEGER || type->kind == INTEGER))
-        return is_one_instruction && opcode_of(definition_of(s->pool, value.id)) != SpvOpConstant
-                   ? emit_cast(s, LLVMBitCast, value, type)
-                   : same_scalar_bits(s, value, type);
+        return same_scalar_bits(s, value, type);
 
     Value *fields = SCRATCH(s, Value, from->lanes);
     Value *lanes = SCRATCH(s, Value, type->lanes);

@@ -95,7 +95,7 @@ static Value as_size(Isel *s, Value size)
 void copy_memory(Isel *s, Value to, Value from, Value size, Access access)
 {
     Id pointee = pointee_of(s->pool, type_of_id(s->b, to.id));
-    Word operands[5] = {to.id, from.id};
+    Word operands[5] = {written_pointer_to(s, to, pointee), from.id};
     uint64_t bytes = 0;
 
     size = as_size(s, size);

@@ -16,12 +16,17 @@ define float @typed(i32 %i) {
   ret float %value
 }
 
+; One cast of the base serves every byte offset that is used as a float.
 ; CHECK:      %[[#P:]] = OpFunctionParameter
-; CHECK:      %[[#MOVED:]] = OpPtrAccessChain %[[#]] %[[#P]]
-; CHECK-NEXT: %[[#CAST:]] = OpBitcast %[[#]] %[[#MOVED]]
-; CHECK-NEXT: OpLoad %[[#]] %[[#CAST]]
+; CHECK:      %[[#CAST:]] = OpBitcast %[[#]] %[[#P]]
+; CHECK-NEXT: %[[#MOVED:]] = OpPtrAccessChain %[[#]] %[[#CAST]]
+; CHECK-NEXT: OpLoad %[[#]] %[[#MOVED]]
+; CHECK-NEXT: %[[#OTHER:]] = OpPtrAccessChain %[[#]] %[[#CAST]]
+; CHECK-NEXT: OpStore %[[#OTHER]]
 define float @byte_offset(ptr addrspace(1) %p) {
   %moved = getelementptr i8, ptr addrspace(1) %p, i32 12
   %value = load float, ptr addrspace(1) %moved
+  %other = getelementptr i8, ptr addrspace(1) %p, i32 -8
+  store float %value, ptr addrspace(1) %other
   ret float %value
 }
