@@ -121,6 +121,8 @@ static void decode_values(Lifter *l, Atomic *a, const Word *values, const Type *
                  : is_update || a->action == COMPARE_EXCHANGE ? INTEGERS
                                                               : INTEGERS | FLOATS | POINTERS,
                  "the value");
+    if (scalar_of(a->type) != a->type && !(is_update && on_floats))
+        REJECT(l, "the value must be a scalar");
     if (__builtin_popcountll(LLVMSizeOfTypeInBits(l->layout, a->type)) != 1 ||
         lane_bits(l, a->type) < 8)
         REJECT(l, "the value's size must be a power of two bytes");

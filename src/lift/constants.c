@@ -25,6 +25,13 @@ LLVMValueRef number_from(Lifter *l, const Type *type, const Word *words)
     return from_bits(l, type->llvm, bits);
 }
 
+LLVMValueRef null_of(Lifter *l, const Type *type)
+{
+    if (type->holds_image)
+        REJECT(l, "an image has no null value");
+    return LLVMConstNull(sized_type(l, type)->llvm);
+}
+
 /* ---- Specialization */
 
 static bool is_scalar_spec_constant(const Word *inst)
@@ -213,7 +220,7 @@ LLVMValueRef laid_out_constant(Lifter *l, const Type *type, LLVMValueRef value)
     if (type->memory == type->llvm)
         return value;
     if (LLVMIsNull(value) || LLVMIsUndef(value))
-        return LLVMConstNull(type->memory);
+        return (LLVMIsNull(value) ? LLVMConstNull : LLVMGetUndef)(type->memory);
 
     bool is_struct = type->op == SpvOpTypeStruct;
     uint64_t count = is_struct ? LLVMCountStructElementTypes(type->memory) : type->count;
@@ -267,10 +274,7 @@ LLVMValueRef lift_constant(Lifter *l, const Word *inst, const Type *type)
     switch (opcode_of(inst)) {
     case SpvOpUndef: return LLVMGetUndef(sized_type(l, type)->llvm);
     case SpvOpPoisonKHR: return LLVMGetPoison(sized_type(l, type)->llvm);
-    case SpvOpConstantNull:
-        if (type->op == SpvOpTypeImage)
-            REJECT(l, "an image has no null value");
-        return LLVMConstNull(sized_type(l, type)->llvm);
+    case SpvOpConstantNull: return null_of(l, type);
     case SpvOpConstantTrue:
     case SpvOpConstantFalse:
     case SpvOpConstant:

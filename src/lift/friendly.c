@@ -58,7 +58,7 @@ static void pass_operand(Lifter *l, Call *call, const Word *inst, Operand operan
         pass_pointer(l, call, declare_function(l, word), l->i8, 0);
     } else if (find_definition(l->m, word)->is_type) {
         /* A type goes as a null value of it. */
-        pass_number(l, call, LLVMConstNull(sized_type(l, type_named(l, word))->llvm), 0);
+        pass_number(l, call, null_of(l, type_named(l, word)), 0);
     } else {
         pass_id(l, call, word, AS_FRIENDLY | (operand.kind == KIND_IdRef ? flags : 0));
     }

@@ -32,6 +32,7 @@ struct Type {
     uint64_t stride;       /* between elements in memory */
     uint64_t parts;        /* the nodes of its tree, itself included */
     unsigned depth, alignment;
+    bool holds_image; /* so LLVM has no null value of it */
 };
 
 /* What is known of an id. */
@@ -208,6 +209,7 @@ void spend(Lifter *l, uint64_t work);
 void specialize(Lifter *l, const char *assignments);
 Text describe_spec_constants(Lifter *l);
 LLVMValueRef lift_constant(Lifter *l, const Word *inst, const Type *type);
+LLVMValueRef null_of(Lifter *l, const Type *type);
 LLVMValueRef number_from(Lifter *l, const Type *type, const Word *words);
 LLVMValueRef laid_out_constant(Lifter *l, const Type *type, LLVMValueRef value);
 

@@ -101,7 +101,7 @@ static void initialize(Lifter *l, const Word *inst, LLVMValueRef global, const T
     if (initializer)
         LLVMSetInitializer(global,
                            laid_out_constant(l, type, typed_value(l, initializer, type->llvm)));
-    else if (inst[3] == SpvStorageClassWorkgroup)
+    else if (inst[3] == SpvStorageClassWorkgroup || type->holds_image)
         LLVMSetInitializer(global, LLVMGetUndef(type->memory));
     else
         LLVMSetInitializer(global, LLVMConstNull(type->memory));
@@ -155,10 +155,10 @@ static void add_type_attribute(Lifter *l, LLVMValueRef function, unsigned index,
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
     const Type *pointee = pointee_type(l, pointer);
 
-    if (!pointee)
-        REJECT(l, "a parameter that is %s must be a typed pointer", name);
-    LLVMAddAttributeAtIndex(
-        function, index, LLVMCreateTypeAttribute(l->context, kind, sized_type(l, pointee)->memory));
+    if (!pointee || LLVMABISizeOfType(l->layout, sized_type(l, pointee)->memory) > UINT32_MAX)
+        REJECT(l, "a parameter that is %s must be a typed pointer, to less than 4 GiB", name);
+    LLVMAddAttributeAtIndex(function, index,
+                            LLVMCreateTypeAttribute(l->context, kind, pointee->memory));
 }
 
 /* `index` is LLVM's: 0 for the result. An attribute that does not suit the type says nothing. */
@@ -179,7 +179,7 @@ static void add_parameter_attributes(Lifter *l, LLVMValueRef function, unsigned 
         return;
     if (SAYS(ByVal))
         add_type_attribute(l, function, index, "byval", type);
-    else if (SAYS(Sret) && type->op == SpvOpTypePointer && index == 1 &&
+    else if (SAYS(Sret) && type->op == SpvOpTypePointer && index == 1 && !is_kernel(function) &&
              LLVMGetReturnType(LLVMGlobalGetValueType(function)) == l->void_type)
         add_type_attribute(l, function, index, "sret", type);
     if (SAYS(NoAlias))

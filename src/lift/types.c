@@ -87,6 +87,7 @@ static void add_parts(Lifter *l, Type *type, const Type *part, uint64_t count)
     if (__builtin_mul_overflow(part->parts, count, &parts) || parts > MAX_TYPE_SIZE ||
         (type->parts += parts) > MAX_TYPE_SIZE)
         REJECT(l, "the type has more than 2^48 parts");
+    type->holds_image |= part->holds_image;
     type->depth = MAX(type->depth, part->depth + 1);
     type->alignment = MAX(type->alignment, part->alignment);
 }
@@ -459,7 +460,9 @@ void lift_type(Lifter *l, const Word *inst)
         break;
     case SpvOpTypePointer:
     case SpvOpTypeUntypedPointerKHR: lift_pointer(l, type, inst[2]); break;
-    default: set_leaf(l, type, opaque_type(l, type));
+    default:
+        set_leaf(l, type, opaque_type(l, type));
+        type->holds_image = type->op == SpvOpTypeImage;
     }
     lifted(l, inst[1])->type = type;
 }

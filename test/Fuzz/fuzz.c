@@ -3,6 +3,8 @@
 #include "isel/mangling.h"
 #include "spirv/grammar.h"
 
+#include <llvm-c/Core.h>
+#include <llvm-c/IRReader.h>
 #include <spvllc/spvllc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,8 +19,26 @@ typedef SpvllcStatus Job(const SpvllcInput *, const SpvllcOptions *, SpvllcOutpu
 
 static void count_diagnostic(void *count, const char *message)
 {
+    if (strstr(message, ": internal error: "))
+        fprintf(stderr, "%s\n", message);
     REQUIRE(*message && !strchr(message, '\n'));
     ++*(int *)count;
+}
+
+static bool parses_as_ir(const SpvllcOutput *output)
+{
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(output->data, output->size, "");
+    LLVMModuleRef module;
+    char *message;
+    bool failed = LLVMParseIRInContext2(context, buffer, &module, &message);
+
+    if (failed)
+        fputs(message, stderr);
+    LLVMDisposeMemoryBuffer(buffer);
+    LLVMContextDispose(context);
+    return !failed;
 }
 
 static bool succeeds(Job *job, const SpvllcInput *input, SpvllcOptions options)
@@ -31,6 +51,7 @@ static bool succeeds(Job *job, const SpvllcInput *input, SpvllcOptions options)
     SpvllcStatus status = job(input, &options, &output);
     REQUIRE(status != SPVLLC_INTERNAL_ERROR);
     REQUIRE(diagnostics == (status != SPVLLC_OK));
+    REQUIRE(status != SPVLLC_OK || job != spvllc_lift || parses_as_ir(&output));
     if (status == SPVLLC_OK)
         spvllc_free_output(&output);
     return status == SPVLLC_OK;
@@ -159,6 +180,11 @@ static void invent(Mutation *m, Word *place)
     for (const OperandRule *rule = token->operands;
          length < LENGTH(words) && rule && rule < token->operands + token->operand_count; rule++) {
         const Word *value = below(m, 3) ? model : any_value(m, place);
+        const Word *number = rule->kind == KIND_IdScope || rule->kind == KIND_IdMemorySemantics
+                                 ? any_instruction(m, SpvOpConstant)
+                                 : NULL;
+        if (number && length_of(number) > 2)
+            value = number;
         if (rule->quantity == ONE || below(m, 2))
             words[length++] = rule->kind == KIND_IdResult ? m->words[HEADER_BOUND]++
                               : is_id_kind(rule->kind)

@@ -92,6 +92,7 @@ TRANSLATION = {
     "%30 = OpCompositeExtract %2 %21 0": "the type %2 is not a composite",
     "%30 = OpFunctionCall %1 %20 %21": "%20 takes 2 arguments, not 1",
     "%30 = OpPhi %2 %21 %23": "it must be at the start of a block",
+    "%30 = OpAtomicIAdd %3 %25 %4 %4 %22": "the value must be an integer",
     "OpBranch %23": "nothing may branch to a function's first block",
     "%30 = OpFunctionCall %1 %24": "%24 must be a function",
     "OpBranch %24": "%24 must be a block of this function",
