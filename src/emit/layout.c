@@ -374,10 +374,14 @@ static void renumber_function(Layout *l, const Code *code, Place place, volatile
                 copy[i] = i <= ids ? final_id(l, &unit, places, inst[i]) : inst[i];
             continue;
         }
-        for (uint32_t i = 0; i < 3 && opcode_of(inst) == SpvOpLine; i++)
-            line[i] = inst[1 + i];
-        if (!declare_stated(l, inst, user))
+        if (opcode_of(inst) == SpvOpLine) {
+            for (uint32_t i = 0; i < 3; i++)
+                line[i] = inst[1 + i];
+            append_instruction(l->arena, out, SpvOpLine,
+                               WORDS(final_id(l, &unit, places, line[0]), line[1], line[2]));
+        } else if (!declare_stated(l, inst, user)) {
             copy_by_grammar(l, &unit, inst);
+        }
     }
     if (is_definition)
         PUSH(l->arena, &l->pieces, {out->at, out->count * sizeof(Word)});

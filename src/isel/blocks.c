@@ -1,6 +1,7 @@
 #include "isel/blocks.h"
 
 #include "isel/annotations.h"
+#include "isel/debug/debug.h"
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
 #include "isel/select.h"
@@ -343,6 +344,8 @@ static void select_block(Isel *s, Block *block)
     for (LLVMValueRef inst = LLVMGetFirstInstruction(block->llvm); inst;
          inst = LLVMGetNextInstruction(inst)) {
         s->instruction = inst;
+        if (s->body.has_locations)
+            emit_location(s, inst);
         Value result = select_operation(s, inst, LLVMGetInstructionOpcode(inst));
         if (result.type->kind != VOID)
             remember(s, &s->values, inst, result);

@@ -43,7 +43,7 @@ typedef struct Body {
     const Type *result;
     Id trap_flag;       /* points to a word that is set after a trap; 0 until needed */
     Id extra_arguments; /* of a variadic function */
-    bool forbids_contraction;
+    bool forbids_contraction, has_locations;
     unsigned careful_widths; /* of floats whose zeros, infinities and NaNs Vulkan must preserve */
 } Body;
 
@@ -83,6 +83,7 @@ struct Isel {
     LLVMFastMathFlags fast_math;      /* the instruction's, on Vulkan; none in a helper */
     Values values;
     struct Flow *flow;
+    struct Debug *debug;
     Body body;
 };
 

@@ -2,6 +2,7 @@
 
 #include "isel/annotations.h"
 #include "isel/blocks.h"
+#include "isel/debug/debug.h"
 #include "isel/legalise/access.h"
 #include "isel/local_memory.h"
 #include "isel/mangling.h"
@@ -228,6 +229,7 @@ static void select_body(Isel *s, LLVMValueRef function)
     map_clear(&s->values.index);
     s->values.list.count = 0;
     begin_block(s->b, new_label(s->b));
+    begin_function_debug_info(s, function);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef parameter = LLVMGetParam(function, i);
         remember(s, &s->values, parameter,

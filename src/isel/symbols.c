@@ -1,3 +1,4 @@
+#include "isel/debug/debug.h"
 #include "isel/symbols.h"
 
 #include "isel/annotations.h"
@@ -204,6 +205,7 @@ Code select_variable(Isel *s, LLVMValueRef variable)
         alignment = LLVMPreferredAlignmentOfGlobal(s->layout, variable);
     if (alignment)
         DECORATE(b, SELF, SpvDecorationAlignment, alignment);
+    describe_global_variable(s, variable);
     return end_code(b);
 }
 

@@ -243,6 +243,9 @@ Id extended_set_id(Pool *pool, ExtendedSet set)
     uint32_t start = pool->draft.count;
     append_with_string(pool->arena, &pool->draft, SpvOpExtInstImport, WORDS(SELF),
                        extended_sets[set].name, NULL, 0);
+    if (set == SET_SHADER_DEBUG)
+        append_with_string(pool->arena, &pool->draft, SpvOpExtension, NULL, 0,
+                           extension_names[SPV_KHR_non_semantic_info], NULL, 0);
     return intern_draft(pool, start);
 }
 

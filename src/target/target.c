@@ -194,6 +194,21 @@ static void choose_versions(Target *target, const SpvllcOptions *options, Versio
         fail(failure, "Vulkan modules need SPIR-V 1.3 or later");
 }
 
+/* Version 200 is llvm-spirv's own draft, which spirv-val rejects. What reads it reads 100 too. */
+static DebugInfo parse_debug_info(const char *name, Failure *failure)
+{
+    static const char *const names[] = {"none", "lines", "ocl-100", "nonsemantic-shader-100",
+                                        "nonsemantic-shader-200"};
+
+    for (unsigned i = 0; i < LENGTH(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return MIN(i, DEBUG_SHADER);
+    fail(failure,
+         "unknown kind of debug information '%s'; use none, lines, ocl-100 or "
+         "nonsemantic-shader-100",
+         name);
+}
+
 void target_init(Target *target, const SpvllcOptions *options, const char *module_triple,
                  Failure *failure)
 {
@@ -233,6 +248,9 @@ void target_init(Target *target, const SpvllcOptions *options, const char *modul
         target->whole_program = true;
     }
     for_each_item(target, options->extensions, failure, allow_extension);
+    target->debug_info =
+        options->debug_info ? parse_debug_info(options->debug_info, failure) : DEBUG_LINES;
+    target->allowed[SPV_KHR_non_semantic_info] |= target->debug_info == DEBUG_SHADER;
     for_each_item(target, options->without, failure, remove_capability);
     if (target->flavour == OPENCL && target->pointer_bits == 64 &&
         target_lacks(target, SpvCapabilityInt64))

@@ -7,11 +7,15 @@
 
 typedef enum Flavour { OPENCL, VULKAN } Flavour;
 
+/* The last two are OpenCL.DebugInfo.100 and NonSemantic.Shader.DebugInfo.100. */
+typedef enum DebugInfo { DEBUG_NONE, DEBUG_LINES, DEBUG_OPENCL, DEBUG_SHADER } DebugInfo;
+
 typedef struct Target {
     Flavour flavour;
     const char *environment; /* as --target-env names it, or NULL for plain SPIR-V */
     unsigned opencl_version; /* the environment's, times ten, or 0 */
     unsigned pointer_bits;
+    DebugInfo debug_info;
     Version min_version, max_version;
     bool narrow_double, whole_program, untyped_pointers;
     bool device_addresses, clspv_reflection;
