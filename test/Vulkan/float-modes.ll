@@ -5,10 +5,11 @@
 ; RUN: sed -E 's/= (call|frem) float/= \1 fast float/' %t/strict.ll | %{compile} - | FileCheck %s --check-prefix=SUM
 ; RUN: %{compile} %t/strict.ll --without=SignedZeroInfNanPreserve | not grep Preserve
 ; RUN: %{compile} %t/strict.ll --spirv-ext=+SPV_KHR_fma | FileCheck %s --check-prefix=FUSED
-; RUN: sed -E 's/= (call|fadd|frem) float/= \1 fast float/' %t/strict.ll | %{compile} - \
-; RUN:   | FileCheck %s --check-prefix=FAST --implicit-check-not='{{NoContraction|Preserve|OpFunctionCall}}'
+; RUN: sed -E 's/= (call|fadd|frem|fptrunc) float/= \1 fast float/' %t/strict.ll | %{compile} - \
+; RUN:   | FileCheck %s --check-prefix=FAST --implicit-check-not='{{NoContraction|Preserve|RTE|OpFunctionCall}}'
 
-; STRICT: OpExecutionMode %[[#]] SignedZeroInfNanPreserve 32
+; STRICT-DAG: OpExecutionMode %[[#]] SignedZeroInfNanPreserve 32
+; STRICT-DAG: OpExecutionMode %[[#]] RoundingModeRTE 16
 ; STRICT: OpSDiv
 ; SUM:    OpDecorate %[[#SUM:]] NoContraction
 ; SUM:    %[[#SUM]] = OpFAdd
@@ -24,7 +25,8 @@ define spir_kernel void @k(ptr addrspace(1) %p, ptr addrspace(1) %q, float %x, i
   %rest = frem float %sum, %x
   %sine = call float @llvm.sin.f32(float %rest)
   %fused = call float @llvm.fma.f32(float %sine, float %x, float %x)
-  store float %fused, ptr addrspace(1) %p
+  %narrow = fptrunc float %fused to half
+  store half %narrow, ptr addrspace(1) %p
   %i = srem i32 %m, %n
   store i32 %i, ptr addrspace(1) %q
   ret void

@@ -142,8 +142,13 @@ static Value float_to_float(Isel *s, const Op *op)
     const Type *type = op->type;
     Value value = op->args[0];
 
-    if (type->form == LEGAL && value.type->form == LEGAL)
+    if (type->form == LEGAL && value.type->form == LEGAL) {
+        /* Left to themselves, some Vulkan drivers convert to half by truncating. */
+        if (s->vulkan && type->bits == 16 && !(s->fast_math & LLVMFastMathApproxFunc) &&
+            target_has(s->target, SpvCapabilityRoundingModeRTE))
+            EMIT_VOID(s->b, SpvOpExecutionMode, 0, SpvExecutionModeRoundingModeRTE, 16);
         return emit_cast(s, op->code, value, type);
+    }
     check_is_computable(s, type);
     check_is_computable(s, value.type);
     if (type->bits < value.type->bits)
