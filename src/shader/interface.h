@@ -65,6 +65,8 @@ static inline bool is_plain(const Resource *argument)
 typedef enum Stage { STAGE_COMPUTE, STAGE_VERTEX, STAGE_PIXEL, STAGE_COUNT } Stage;
 extern const char *const stage_names[STAGE_COUNT];
 
+enum { LOCATION_SIZE = 16, MAX_LOCATIONS = 4096 };
+
 typedef struct StageVariable {
     const char *name, *type;
     const char *built_in; /* or NULL, and then it has a location */

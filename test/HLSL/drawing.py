@@ -9,8 +9,9 @@ from support.hlsl import SIXTEEN_BITS, Texels, assert_close, builds, draw, entry
 
 SIDE = 8
 VARYINGS = """
+struct Shade { float1 level; bool dark; };
 struct Varyings {
-  float4 clip_space : SV_Position; float2 uv[2] : UV; uint face : FACE; float shade : SHADE;
+  float4 clip_space : SV_Position; float2 uv[2] : UV; uint face : FACE; Shade shades[2] : SHADES;
 };
 """
 # Two triangles of opposite windings fill the unit square, which the matrix takes to all but the
@@ -19,13 +20,16 @@ VERTEX = """
 cbuffer View { float4 columns[3]; };
 StructuredBuffer<float> Shades;
 [[vk::ext_builtin_input(42)]] static const uint vertex;
-Varyings main(float2 corner : POSITION, uint face : FACE) {
+Varyings main(float2 corner : POSITION, uint face : FACE, bool dark : DARK) {
   Varyings result;
   result.clip_space = corner.x * columns[0] + corner.y * columns[1] + columns[2];
   result.uv[0] = corner;
   result.uv[1] = 3 * corner.yx;
   result.face = face;
-  result.shade = Shades[vertex / 3];
+  result.shades[0].level = 0;
+  result.shades[0].dark = dark;
+  result.shades[1].level = Shades[vertex / 3];
+  result.shades[1].dark = false;
   return result;
 }"""
 PIXEL = """
@@ -38,16 +42,17 @@ Targets main(Varyings v) {
   Targets result;
   float area = v.clip_space.x * v.clip_space.y;
   if (EARLY) cut_hole(v.clip_space.xy);
-  result.colour = float4(v.uv[v.face & 1], v.shade, is_front);
+  result.colour = float4(v.uv[v.face & 1], v.shades[1].level - v.shades[0].dark, is_front);
   result.slopes = float4(ddx_fine(area), ddy_fine(area),
                          ddx_coarse(v.uv[0]).x, ddy_coarse(v.uv[1].x));
   result.more = float4(ddx(v.uv[1]).y, ddy((half2)v.clip_space.xy).y,
-                       fwidth(v.uv[0].x - v.uv[0].y), 1);
+                       fwidth(v.uv[0].x - v.uv[0].y), WaveGetLaneCount() > 0);
   if (!EARLY) cut_hole(v.clip_space.xy);
   return result;
 }"""
 ATTRIBUTES = {
     "POSITION0": Texels("float2", array("f", [0, 0, 1, 0, 0, 1, 1, 1, 1, 0, 0, 1])),
+    "DARK0.2": Texels("uint1", array("I", [0, 0, 0, 2, 2, 2])),
     "FACE0": Texels("uint1", array("I", [4, 4, 4, 7, 7, 7])),
 }
 RESOURCES = {
@@ -60,7 +65,7 @@ def expected(x: float, y: float) -> list[float]:
     u, v = x / 6, y / 8
     if u > 1 or (x, y) == (2.5, 2.5):
         return [0] * 12
-    colour = [u, v, 0.25, 0] if u + v < 1 else [3 * v, 3 * u, 0.75, 1]
+    colour = [u, v, 0.25, 0] if u + v < 1 else [3 * v, 3 * u, -0.25, 1]
     return [*colour, y, x, 1 / 6, 3 / 8, 3 / 6, 1, 1 / 6 + 1 / 8, 1]
 
 

@@ -3,6 +3,7 @@
 #include "isel/legalise/atomic.h"
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
+#include "isel/symbols.h"
 #include "spirv/flat.h"
 
 Value load_built_in(Isel *s, SpvBuiltIn built_in, const Type *type)
@@ -10,9 +11,14 @@ Value load_built_in(Isel *s, SpvBuiltIn built_in, const Type *type)
     Pool *pool = s->pool;
     uint32_t start = pool->draft.count;
 
-    /* Even among untyped pointers, this one is typed: it is never anything but loaded. */
-    DRAFT(pool, SpvOpVariable, INTERN(pool, SpvOpTypePointer, SELF, SpvStorageClassInput, type->id),
-          SELF, SpvStorageClassInput);
+    /* Even among untyped pointers, a kernel's is typed: it is never anything but loaded. A shader's
+     * is checked against the stage, like its other inputs. */
+    if (s->target->hlsl)
+        append_variable(s, &pool->draft, SpvStorageClassInput, type->id, 0);
+    else
+        DRAFT(pool, SpvOpVariable,
+              INTERN(pool, SpvOpTypePointer, SELF, SpvStorageClassInput, type->id), SELF,
+              SpvStorageClassInput);
     DRAFT(pool, SpvOpDecorate, SELF, SpvDecorationBuiltIn, built_in);
     if (!s->vulkan)
         DRAFT(pool, SpvOpDecorate, SELF, SpvDecorationConstant);

@@ -33,6 +33,18 @@ Step step_of(LLVMTargetDataRef layout, LLVMValueRef gep)
     return step;
 }
 
+/* In a buffer that holds a structure, the index is a member's. */
+static uint64_t bits_of_elements(LLVMTargetDataRef layout, LLVMTypeRef handle, LLVMValueRef index)
+{
+    if (LLVMIsNull(index))
+        return 0;
+
+    bool has_members =
+        is_buffer_handle(handle) &&
+        LLVMGetTypeKind(LLVMGetTargetExtTypeTypeParam(handle, 0)) == LLVMStructTypeKind;
+    return has_members ? 1 : element_size_of(layout, handle);
+}
+
 /* The bits of an address that making this pointer may change. */
 static uint64_t bits_changed_by(LLVMTargetDataRef layout, LLVMValueRef value)
 {
@@ -41,7 +53,8 @@ static uint64_t bits_changed_by(LLVMTargetDataRef layout, LLVMValueRef value)
         return step.offset | step.strides;
     }
     if (calls(value, "llvm.spv.resource.getpointer"))
-        return element_size_of(layout, LLVMTypeOf(LLVMGetOperand(value, 0)));
+        return bits_of_elements(layout, LLVMTypeOf(LLVMGetOperand(value, 0)),
+                                LLVMGetOperand(value, 1));
     return operation_of(value) == LLVMIntToPtr || calls(value, "llvm.ptrmask");
 }
 

@@ -1,7 +1,7 @@
 /* Entry points and variables. */
 #include "shader/hlsl/prepare.h"
 
-#include "isel/context.h"
+#include "isel/annotations.h"
 
 #include <stdlib.h>
 
@@ -57,6 +57,20 @@ void read_stage(Interface *interface, LLVMValueRef function, Kernel *kernel)
         read_thread_counts(arena, function, kernel->workgroup_size);
 }
 
+static bool is_from_clang(Arena *arena, LLVMModuleRef module)
+{
+    LLVMValueRef node = NULL;
+    unsigned length = 0;
+
+    if (LLVMGetNamedMetadataNumOperands(module, "llvm.ident") != 1)
+        return false;
+    LLVMGetNamedMetadataOperands(module, "llvm.ident", &node);
+
+    const char *text =
+        metadata_operand(node, 0) ? LLVMGetMDString(metadata_operand(node, 0), &length) : NULL;
+    return text && strstr(arena_string(arena, text, length), "clang version");
+}
+
 /* Address space 0 would be shared by all invocations, as it is in C. */
 static void make_static(LLVMValueRef variable)
 {
@@ -68,7 +82,7 @@ static void make_static(LLVMValueRef variable)
     LLVMReplaceAllUsesWith(variable, LLVMConstAddrSpaceCast(moved, LLVMTypeOf(variable)));
 }
 
-static void prepare_variable(LLVMValueRef variable)
+static void prepare_variable(Arena *arena, LLVMValueRef variable)
 {
     unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(variable));
     LLVMValueRef value = LLVMGetInitializer(variable);
@@ -76,7 +90,8 @@ static void prepare_variable(LLVMValueRef variable)
     LLVMSetThreadLocal(variable, false);
     /* HLSL leaves groupshared memory undefined, although clang writes a zero. */
     if (space == SPACE_INPUT || space == SPACE_OUTPUT ||
-        (space == SPACE_LOCAL && value && LLVMIsNull(value)))
+        (space == SPACE_LOCAL && value && LLVMIsNull(value) &&
+         is_from_clang(arena, LLVMGetGlobalParent(variable))))
         LLVMSetInitializer(variable, LLVMGetUndef(LLVMGlobalGetValueType(variable)));
     else if (space == SPACE_PRIVATE && value && !LLVMIsGlobalConstant(variable) &&
              LLVMGetFirstUse(variable))
@@ -112,9 +127,10 @@ void prepare_hlsl(Interface *interface, Target *target, LLVMModuleRef module)
         LLVMDeleteGlobal(constructors);
     forward_stored_values(interface->arena, module);
     avoid_unasked_widths(interface->arena, target, module);
+    split_varyings(interface->arena, module);
     bind_resources(interface, module);
     for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
-        prepare_variable(v);
+        prepare_variable(interface->arena, v);
     restate_alignments(module);
     allow_contraction(module);
 }

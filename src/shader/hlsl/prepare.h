@@ -45,6 +45,7 @@ bool calls(LLVMValueRef value, const char *prefix);
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 void forward_stored_values(Arena *arena, LLVMModuleRef module);
+void split_varyings(Arena *arena, LLVMModuleRef module);
 void bind_resources(Interface *interface, LLVMModuleRef module);
 void avoid_unasked_widths(Arena *arena, Target *target, LLVMModuleRef module);
 void restate_alignments(LLVMModuleRef module);

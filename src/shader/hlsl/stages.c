@@ -9,7 +9,6 @@ enum {
     PIXEL = 1 << STAGE_PIXEL,
     ALL = 7
 };
-enum { MAX_LOCATIONS = 4096 };
 
 typedef struct BuiltInRow {
     SpvBuiltIn built_in;
@@ -154,7 +153,8 @@ static const char *check_built_in(Shader *s, const Object *object, SpvBuiltIn bu
 
 static void take_locations(Shader *s, Map *taken, const Object *object, uint32_t first)
 {
-    uint64_t count = (uint64_t)object->unit_count * (flat_size_of(s, object->unit) > 16 ? 2 : 1);
+    uint64_t count =
+        (uint64_t)object->unit_count * (flat_size_of(s, object->unit) > LOCATION_SIZE ? 2 : 1);
 
     if (s->kernel->stage == STAGE_COMPUTE || first + count > MAX_LOCATIONS)
         fail(here(s),
@@ -181,8 +181,8 @@ static void add_stage_variable(Shader *s, Map *taken, const Object *object)
     if ((op != SpvOpTypeInt && op != SpvOpTypeFloat) || flat_size_of(s, lane) < 2 ||
         lowered_type(s, lane) != lane)
         fail(here(s),
-             "'%s' is an input or output, so it must hold scalars or vectors that the "
-             "target has; give each member of a structure its own variable",
+             "'%s' is an input or output, so it must hold numbers that the target has; return "
+             "outputs, and take no `out` parameters",
              object->name);
     variable.type = object->is_boolean ? "bool" : type_name_of(s, object);
     if (built_in != UINT32_MAX)
