@@ -6,7 +6,8 @@ static const char *const attribute_names[ATTRIBUTE_COUNT] = {
     [ATTRIBUTE_NOALIAS] = "noalias",   [ATTRIBUTE_NOINLINE] = "noinline",
     [ATTRIBUTE_READNONE] = "readnone", [ATTRIBUTE_READONLY] = "readonly",
     [ATTRIBUTE_SIGNEXT] = "signext",   [ATTRIBUTE_SRET] = "sret",
-    [ATTRIBUTE_ZEROEXT] = "zeroext",
+    [ATTRIBUTE_ZEROEXT] = "zeroext",   [ATTRIBUTE_BYREF] = "byref",
+    [ATTRIBUTE_OPTNONE] = "optnone",
 };
 
 _Static_assert(ATTRIBUTE_COUNT <= LENGTH(((Isel *)0)->attribute_kinds), "each kind has a place");

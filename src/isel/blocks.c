@@ -2,6 +2,7 @@
 
 #include "isel/annotations.h"
 #include "isel/debug/debug.h"
+#include "isel/decorations.h"
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
 #include "isel/select.h"
@@ -346,7 +347,9 @@ static void select_block(Isel *s, Block *block)
         s->instruction = inst;
         if (s->body.has_locations)
             emit_location(s, inst);
-        Value result = select_operation(s, inst, LLVMGetInstructionOpcode(inst));
+        Value result = s->has_decorations
+                           ? select_decorated(s, inst)
+                           : select_operation(s, inst, LLVMGetInstructionOpcode(inst));
         if (result.type->kind != VOID)
             remember(s, &s->values, inst, result);
     }

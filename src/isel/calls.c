@@ -3,9 +3,9 @@
 #include "isel/annotations.h"
 #include "isel/blocks.h"
 #include "isel/builtins/friendly.h"
+#include "isel/function_pointers.h"
 #include "isel/functions.h"
 #include "isel/legalise/access.h"
-#include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
 #include "isel/select.h"
 #include "isel/symbols.h"
@@ -25,6 +25,11 @@ static Callee *callee_of(Isel *s, LLVMValueRef function)
     PUSH(s->arena, &s->callees, arena_copy(s->arena, &callee, sizeof callee));
     map_put(s->arena, &s->callee_index, pointer_key(function), s->callees.count);
     return s->callees.at[s->callees.count - 1];
+}
+
+bool is_builtin(Isel *s, LLVMValueRef function)
+{
+    return callee_of(s, function)->row != NULL;
 }
 
 static uint32_t abi_alignment(const Isel *s, const Type *type)
@@ -184,56 +189,10 @@ static bool has_address_taken(LLVMValueRef function)
     return false;
 }
 
-static bool may_be_called_as(LLVMValueRef function, LLVMTypeRef type)
+bool may_be_called_as(LLVMValueRef function, LLVMTypeRef type)
 {
     return LLVMIsAFunction(function) && LLVMGlobalGetValueType(function) == type &&
            has_address_taken(function);
-}
-
-/* Switches over the functions of one type whose addresses are taken. The first argument is the
- * address, and `code` is the number of the first such function. */
-static Value dispatch(Isel *s, const Op *op)
-{
-    LLVMTypeRef type = LLVMGlobalGetValueType(s->globals.at[op->code]);
-    Builder *b = s->b;
-    Body caller = s->body;
-    Words cases = {0};
-
-    append_words(&s->scratch, &cases, WORDS(op->args[0].id, new_label(b)));
-    for (uint32_t i = op->code + 1; i < s->globals.count; i++)
-        if (may_be_called_as(s->globals.at[i], type))
-            append_words(&s->scratch, &cases,
-                         WORDS(function_address(s, s->globals.at[i]), new_label(b)));
-    if (cases.count / 2 > MAX_SWITCH_CASES)
-        REFUSE(s, "an indirect call has more than %d possible targets", MAX_SWITCH_CASES);
-    emit_void(b, SpvOpSwitch, cases.at, cases.count);
-
-    s->body = (Body){ORDINARY, op->type};
-    for (uint32_t i = 2; i < cases.count; i += 2) {
-        begin_block(b, cases.at[i + 1]);
-        emit_return(s, call_function(s, function_at(s, cases.at[i]), op->args + 1, op->count - 1));
-    }
-    begin_block(b, cases.at[1]);
-    Value result = call_function(s, s->globals.at[op->code], op->args + 1, op->count - 1);
-    s->body = caller;
-    return result;
-}
-
-/* `args[0]` is free for the address. */
-static Value call_indirectly(Isel *s, LLVMValueRef call, Value *args, uint32_t count)
-{
-    LLVMTypeRef type = LLVMGetCalledFunctionType(call);
-    uint32_t first = map_get(&s->first_targets, pointer_key(type));
-
-    need_mode(s, WHOLE_MODULE);
-    for (uint32_t i = 0; !first && i < s->globals.count; i++)
-        first = may_be_called_as(s->globals.at[i], type) ? i + 1 : 0;
-    if (!first)
-        REFUSE(s, "an indirect call has no possible target: no function of its type has its "
-                  "address taken in this module; link the targets in");
-    map_put(s->arena, &s->first_targets, pointer_key(type), first);
-    args[0] = convert(s, LLVMPtrToInt, value_of(s, LLVMGetCalledValue(call)), s->i32);
-    return outlined(s, "dispatch", dispatch, &(Op){type_of_value(s, call), args, count, first - 1});
 }
 
 Value select_call(Isel *s, LLVMValueRef inst)

@@ -1,5 +1,6 @@
 /* LLVM's constants. In code, an expression becomes instructions where it is used; in an
  * initialiser, the same selectors make specialisation constants of it. */
+#include "isel/function_pointers.h"
 #include "isel/legalise/wide.h"
 #include "isel/memory_types.h"
 #include "isel/select.h"

@@ -10,9 +10,10 @@
 /* What few modules need, and what changes all of a module when one does. Selection starts without;
  * on meeting the need it gives up, and starts again with it. */
 typedef enum Mode {
-    WHOLE_MODULE = 1,       /* every body is in memory, so a function's uses are all known */
-    PRIVATE_IS_GENERIC = 2, /* address space 0 may point anywhere, as in C and Rust */
-    CONSTANT_IS_GLOBAL = 4, /* generic pointers reach constant data */
+    WHOLE_MODULE = 1,            /* every body is in memory, so a function's uses are all known */
+    PRIVATE_IS_GENERIC = 2,      /* address space 0 may point anywhere, as in C and Rust */
+    CONSTANT_IS_GLOBAL = 4,      /* generic pointers reach constant data */
+    REAL_FUNCTION_ADDRESSES = 8, /* they cross between modules */
 } Mode;
 
 /* An LLVM value as the target holds it. Its type's form tells which member is meant. */
@@ -43,7 +44,9 @@ typedef struct Body {
     const Type *result;
     Id trap_flag;       /* points to a word that is set after a trap; 0 until needed */
     Id extra_arguments; /* of a variadic function */
+    Id dynamic_memory;  /* a kernel's last parameter, if it reaches `extern __shared__` arrays */
     bool forbids_contraction, has_locations;
+    bool stack_is_known, has_stack; /* for arrays of a run-time size */
     unsigned careful_widths; /* of floats whose zeros, infinities and NaNs Vulkan must preserve */
 } Body;
 
@@ -72,6 +75,9 @@ struct Isel {
     Words requested;           /* symbols that new code refers to */
     struct Startup *startup;
     struct LocalMemory *local_memory;
+    struct Escapes *escapes;
+    struct StatedModes *stated_modes;
+    bool has_decorations;
     Map trapping;      /* functions that may trap; known in WHOLE_MODULE mode */
     Map first_targets; /* of indirect calls, by type; one more than the global's number */
     Map callee_index;

@@ -3,10 +3,12 @@
 #include "isel/annotations.h"
 #include "isel/blocks.h"
 #include "isel/debug/debug.h"
+#include "isel/decorations.h"
 #include "isel/legalise/access.h"
 #include "isel/local_memory.h"
 #include "isel/mangling.h"
 #include "isel/memory_types.h"
+#include "isel/stand_ins.h"
 #include "isel/startup.h"
 #include "isel/symbols.h"
 #include "isel/traps.h"
@@ -74,11 +76,18 @@ bool is_block_kernel(LLVMValueRef function)
            strstr(name_of(function), "_block_invoke");
 }
 
+/* The type that a pointer parameter passes by value, or NULL. For a host, byref is byval. */
+static const Type *copied_type(Isel *s, LLVMValueRef function, unsigned index, Role role)
+{
+    const Type *type = attribute_type(s, function, index + 1, ATTRIBUTE_BYVAL);
+    return type || role != KERNEL ? type : attribute_type(s, function, index + 1, ATTRIBUTE_BYREF);
+}
+
 static Id pointer_parameter_type(Isel *s, LLVMValueRef function, unsigned index, Role role,
                                  const Type *pointee)
 {
     const Type *type = type_of_value(s, LLVMGetParam(function, index));
-    const Type *copied = attribute_type(s, function, index + 1, ATTRIBUTE_BYVAL);
+    const Type *copied = copied_type(s, function, index, role);
     const Type *returned = attribute_type(s, function, index + 1, ATTRIBUTE_SRET);
     SpvStorageClass storage = copied ? SpvStorageClassFunction : type->storage;
 
@@ -122,6 +131,8 @@ Id signature_of(Isel *s, LLVMValueRef function, Role role)
         ids[count++] = pointer_type(s, SPACE_PRIVATE)->id;
     if (role == INNER && may_trap(s, function))
         ids[count++] = pointer_type_id(s->pool, SpvStorageClassFunction, s->i32->id);
+    if (role == KERNEL && dynamic_memory_parameter(s, function))
+        ids[count++] = dynamic_memory_parameter(s, function);
     return function_type_id(s->pool, type_of(s, LLVMGetReturnType(llvm))->id, ids, count);
 }
 
@@ -136,6 +147,7 @@ static void decorate_parameter(Isel *s, LLVMValueRef function, unsigned index, c
         {ATTRIBUTE_ZEROEXT, INTEGER, SpvFunctionParameterAttributeZext},
         {ATTRIBUTE_SIGNEXT, INTEGER, SpvFunctionParameterAttributeSext},
         {ATTRIBUTE_BYVAL, POINTER, SpvFunctionParameterAttributeByVal},
+        {ATTRIBUTE_BYREF, POINTER, SpvFunctionParameterAttributeByVal},
         {ATTRIBUTE_SRET, POINTER, SpvFunctionParameterAttributeSret},
         {ATTRIBUTE_NOALIAS, POINTER, SpvFunctionParameterAttributeNoAlias},
         {ATTRIBUTE_CAPTURES, POINTER, SpvFunctionParameterAttributeNoCapture},
@@ -152,14 +164,20 @@ static void decorate_parameter(Isel *s, LLVMValueRef function, unsigned index, c
                                      : NULL;
         if (!found || (rows[i].attribute == ATTRIBUTE_CAPTURES && LLVMGetEnumAttributeValue(found)))
             continue;
-        DECORATE(s->b, id, SpvDecorationFuncParamAttr, rows[i].decoration);
+        if (rows[i].attribute != ATTRIBUTE_BYREF || s->body.role == KERNEL)
+            DECORATE(s->b, id, SpvDecorationFuncParamAttr, rows[i].decoration);
     }
     if (type->kind == POINTER && index && stated_alignment(s, function, index) > 1)
         DECORATE(s->b, id, SpvDecorationAlignment, stated_alignment(s, function, index));
 }
 
-static Value receive_parameter(Isel *s, const Type *type, Id id)
+static Value receive_parameter(Isel *s, LLVMValueRef function, unsigned index)
 {
+    const Type *type = type_of_value(s, LLVMGetParam(function, index));
+    Id id = parameter_id(index);
+
+    if (type->kind == POINTER && copied_type(s, function, index, s->body.role))
+        return stand_in_for_parameter(s, LLVMGetParam(function, index), id);
     if (type->kind == POINTER && !type->is_vector)
         return legal(type, cast_storage(s, id, type->storage));
     if (!is_passed_as_bytes(type, s->body.role))
@@ -217,6 +235,9 @@ static SpvFunctionControlMask control_of(Isel *s, LLVMValueRef function)
 {
     if (find_attribute(s, function, LLVMAttributeFunctionIndex, ATTRIBUTE_ALWAYSINLINE))
         return SpvFunctionControlInlineMask;
+    if (find_attribute(s, function, LLVMAttributeFunctionIndex, ATTRIBUTE_OPTNONE) &&
+        target_has(s->target, SpvCapabilityOptNoneEXT))
+        return SpvFunctionControlDontInlineMask | SpvFunctionControlOptNoneEXTMask;
     if (find_attribute(s, function, LLVMAttributeFunctionIndex, ATTRIBUTE_NOINLINE))
         return SpvFunctionControlDontInlineMask;
     return SpvFunctionControlMaskNone;
@@ -230,16 +251,14 @@ static void select_body(Isel *s, LLVMValueRef function)
     s->values.list.count = 0;
     begin_block(s->b, new_label(s->b));
     begin_function_debug_info(s, function);
-    for (unsigned i = 0; i < count; i++) {
-        LLVMValueRef parameter = LLVMGetParam(function, i);
-        remember(s, &s->values, parameter,
-                 receive_parameter(s, type_of_value(s, parameter), parameter_id(i)));
-    }
+    for (unsigned i = 0; i < count; i++)
+        remember(s, &s->values, LLVMGetParam(function, i), receive_parameter(s, function, i));
     if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)))
         s->body.extra_arguments = parameter_id(count++);
     if (s->body.role == INNER && may_trap(s, function))
         s->body.trap_flag = parameter_id(count);
     if (s->body.role == KERNEL) {
+        s->body.dynamic_memory = dynamic_memory_parameter(s, function) ? parameter_id(count) : 0;
         emit_startup(s);
         fill_local_memory(s, function);
     }
@@ -256,16 +275,20 @@ Code select_function(Isel *s, LLVMValueRef function, Role role)
 {
     s->body = (Body){role, type_of(s, LLVMGetReturnType(LLVMGlobalGetValueType(function)))};
     begin_function(s->b, signature_of(s, function, role), control_of(s, function));
-    if (role == KERNEL)
+    if (role == KERNEL) {
         declare_kernel(s, function);
-    else if (role == INNER)
+        declare_stated_modes(s, function);
+    } else if (role == INNER) {
         emit_name(s->b, SELF, arena_format(&s->scratch, "%s.inner", name_of(function)));
-    else
+    } else {
         emit_name_and_linkage(s, function);
+    }
 
     decorate_parameter(s, function, 0, s->body.result);
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         decorate_parameter(s, function, i + 1, type_of_value(s, LLVMGetParam(function, i)));
+    if (s->has_decorations)
+        decorate_global(s, function);
     if (!LLVMIsDeclaration(function))
         select_body(s, function);
     return end_function(s->b);

@@ -5,7 +5,7 @@
 
 /* It follows from the declaration alone, so that modules link and functions compile apart.
  * After the IR's parameters come a pointer to a variadic function's extra arguments, and then the
- * trap flag of an inner function that may trap. */
+ * trap flag of an inner function that may trap, or a kernel's dynamic local memory. */
 Id signature_of(Isel *s, LLVMValueRef function, Role role);
 
 /* Whether clang made the kernel of a block, for device-side enqueue. */

@@ -1,6 +1,7 @@
 #include "isel/isel.h"
 
 #include "isel/annotations.h"
+#include "isel/decorations.h"
 #include "isel/functions.h"
 #include "isel/local_memory.h"
 #include "isel/startup.h"
@@ -48,6 +49,7 @@ void isel_init(Isel *s, Arena *arena, const Target *target, LLVMModuleRef module
     s->limb = int_type(s, target_lacks(target, SpvCapabilityInt64) ? 32 : 64);
 
     number_globals(s);
+    find_decorations(s);
     plan_startup(s);
     plan_local_memory(s);
     if (mode & WHOLE_MODULE)

@@ -27,6 +27,53 @@ bool is_filled_by_kernels(const Isel *s, LLVMValueRef variable)
            !LLVMIsUndef(value) && !(s->vulkan && LLVMIsNull(value));
 }
 
+/* AMD's runtime knows such an import for what it is. */
+bool is_dynamic_local_memory(const Isel *s, LLVMValueRef variable)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(variable);
+
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind && !LLVMGetArrayLength2(type) &&
+           LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SPACE_LOCAL &&
+           LLVMIsDeclaration(variable) && !s->vulkan && !strstr(LLVMGetTarget(s->module), "amdhsa");
+}
+
+/* A host aligns the memory for what the parameter points to. */
+static Id dynamic_memory_type(Isel *s)
+{
+    return pointer_type_id(s->pool, SpvStorageClassWorkgroup, vector_of(s, s->i32, 4)->id);
+}
+
+Id dynamic_memory_parameter(Isel *s, LLVMValueRef kernel)
+{
+    const LocalMemory *local = s->local_memory;
+
+    for (uint32_t i = map_get(&local->first, pointer_key(kernel)); i;
+         i = local->fillings.at[i - 1].next)
+        if (LLVMIsDeclaration(local->fillings.at[i - 1].variable))
+            return dynamic_memory_type(s);
+    return 0;
+}
+
+/* Where a kernel leaves the address for the functions that it calls. */
+static Id dynamic_memory_holder(Isel *s)
+{
+    Id type = dynamic_memory_type(s);
+    uint32_t start = s->pool->draft.count;
+
+    append_variable(s, &s->pool->draft, SpvStorageClassWorkgroup, type, 0);
+    append_with_string(s->arena, &s->pool->draft, SpvOpName, WORDS(SELF), "spvllc.dynamic_memory",
+                       NULL, 0);
+    return intern_draft(s->pool, start);
+}
+
+Value address_of_dynamic_memory(Isel *s)
+{
+    return legal(pointer_type(s, SPACE_LOCAL),
+                 s->body.dynamic_memory && !s->b->in_initialiser
+                     ? s->body.dynamic_memory
+                     : EMIT(s->b, SpvOpLoad, dynamic_memory_type(s), dynamic_memory_holder(s)));
+}
+
 static void find_kernels_that_reach(Isel *s, LLVMValueRef variable, Map *seen)
 {
     LocalMemory *local = s->local_memory;
@@ -57,7 +104,7 @@ void plan_local_memory(Isel *s)
 
     s->local_memory = NEW(s->arena, LocalMemory, 1);
     for (LLVMValueRef v = LLVMGetLastGlobal(s->module); v; v = LLVMGetPreviousGlobal(v)) {
-        if (is_filled_by_kernels(s, v)) {
+        if (is_filled_by_kernels(s, v) || is_dynamic_local_memory(s, v)) {
             need_mode(s, WHOLE_MODULE);
             find_kernels_that_reach(s, v, &seen);
         }
@@ -70,7 +117,9 @@ static void fill_variable(Isel *s, LLVMValueRef variable)
     Value place = constant_of(s, variable);
     Access access = {LLVMPreferredAlignmentOfGlobal(s->layout, variable)};
 
-    if (LLVMIsNull(value))
+    if (!value)
+        EMIT_VOID(s->b, SpvOpStore, dynamic_memory_holder(s), place.id);
+    else if (LLVMIsNull(value))
         fill_memory(s, place, zero(s, int_type(s, 8)),
                     integer(s, s->size_type, (int64_t)type_of_value(s, value)->size), access);
     else

@@ -25,6 +25,10 @@ void carry_float_flags(Isel *s, LLVMValueRef inst, LLVMOpcode opcode, Value resu
         s->body.forbids_contraction = true;
     for (size_t i = 0; flags && i < LENGTH(modes); i++)
         mode |= (flags & modes[i].flags) == modes[i].flags ? modes[i].mode : 0;
+    if (flags && s->target->preferred[SPV_KHR_float_controls2])
+        mode = (mode & ~(Word)SpvFPFastMathModeFastMask) |
+               (flags & LLVMFastMathAllowContract ? SpvFPFastMathModeAllowContractMask : 0) |
+               (flags & LLVMFastMathAllowReassoc ? SpvFPFastMathModeAllowReassocMask : 0);
     if (mode && !s->vulkan && result.type->form == LEGAL)
         DECORATE(s->b, result.id, SpvDecorationFPFastMathMode, mode);
 }

@@ -1,6 +1,7 @@
 /* Instructions that address or access memory. */
 #include "isel/annotations.h"
 #include "isel/blocks.h"
+#include "isel/dynamic_arrays.h"
 #include "isel/legalise/atomic.h"
 #include "isel/legalise/shorthand.h"
 #include "isel/select.h"
@@ -37,7 +38,7 @@ Value select_alloca(Isel *s, LLVMValueRef inst)
     LLVMValueRef count = LLVMGetOperand(inst, 0);
 
     if (!LLVMIsAConstantInt(count))
-        REFUSE(s, "SPIR-V has no alloca of a run-time size; give the array a constant size");
+        return allocate_dynamically(s, inst);
     if (may_repeat(s) && outlives_iteration(s, inst))
         REFUSE(s, "an alloca in a loop is kept for a later iteration, and SPIR-V has no stack "
                   "that grows; allocate an array before the loop");

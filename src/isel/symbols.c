@@ -2,9 +2,11 @@
 #include "isel/symbols.h"
 
 #include "isel/annotations.h"
+#include "isel/decorations.h"
 #include "isel/local_memory.h"
 #include "isel/memory_types.h"
 #include "isel/select.h"
+#include "isel/stand_ins.h"
 #include "isel/startup.h"
 
 static void add_global(Isel *s, LLVMValueRef global)
@@ -136,6 +138,13 @@ static Id stored_type_of(Isel *s, LLVMValueRef variable)
 
 Value address_of_variable(Isel *s, LLVMValueRef variable)
 {
+    Value stand_in = stand_in_for_variable(s, variable);
+
+    if (stand_in.type)
+        return stand_in;
+    if (is_dynamic_local_memory(s, variable))
+        return address_of_dynamic_memory(s);
+
     const Type *type = type_of_value(s, variable);
     SpvStorageClass storage = storage_of_variable(s, variable);
     Id id = refer_to(s, variable, pointer_type_id(s->pool, storage, stored_type_of(s, variable)),
@@ -206,22 +215,7 @@ Code select_variable(Isel *s, LLVMValueRef variable)
     if (alignment)
         DECORATE(b, SELF, SpvDecorationAlignment, alignment);
     describe_global_variable(s, variable);
+    if (s->has_decorations)
+        decorate_global(s, variable);
     return end_code(b);
-}
-
-/* Spaced out, since C++ keeps a flag in the low bit of a pointer to a member function. */
-uint32_t function_address(const Isel *s, LLVMValueRef function)
-{
-    return 16 * (global_number(s, function) + 1);
-}
-
-LLVMValueRef function_at(const Isel *s, uint32_t address)
-{
-    return s->globals.at[address / 16 - 1];
-}
-
-Value address_of_function(Isel *s, LLVMValueRef function)
-{
-    return convert(s, LLVMIntToPtr, integer(s, s->size_type, function_address(s, function)),
-                   type_of_value(s, function));
 }

@@ -34,10 +34,5 @@ Code select_variable(Isel *s, LLVMValueRef variable);
 /* Drafts or emits a variable outside any function; `initialiser` may be 0. */
 void append_variable(Isel *s, Words *words, SpvStorageClass storage, Id type, Id initialiser);
 
-/* A function's address is a number that only the module's own indirect calls understand. */
-Value address_of_function(Isel *s, LLVMValueRef function);
-uint32_t function_address(const Isel *s, LLVMValueRef function);
-LLVMValueRef function_at(const Isel *s, uint32_t address);
-
 /* Looks through aliases and casts. */
 LLVMValueRef strip_casts(LLVMValueRef value);

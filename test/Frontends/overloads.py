@@ -35,6 +35,8 @@ def caller(number, result, name, parameters):
     declared = ", ".join(map(named, parameters, arguments))
     if "clustered" in name:
         arguments[-1] = "4"
+    if name.startswith("write_image") and len(arguments) == 4:
+        arguments[2] = "0"  # SPIR-V has no write to another level
     return f"{result} call{number}({declared}) {{ return {name}({', '.join(arguments)}); }}"
 
 

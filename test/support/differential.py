@@ -92,7 +92,7 @@ def compare(
         raise Failure("\n".join(faults))
 
 
-def check(path: Path, devices: Sequence[str], options: Sequence[str], items: int) -> None:
+def check(path: Path, devices: Sequence[str], options: Sequence[str], items: int, std: str) -> None:
     text = path.read_text()
     kernels = re.findall(r"kernel void @?(test\w*)\(", text)
     if not kernels:
@@ -102,7 +102,7 @@ def check(path: Path, devices: Sequence[str], options: Sequence[str], items: int
     for device in devices:
         flags = options_for(device, options)
         if is_source:
-            binaries = [compile_opencl(text, level, options=flags) for level in ("-O0", "-O2")]
+            binaries = [compile_opencl(text, level, f"-cl-std={std}", options=flags) for level in ("-O0", "-O2")]
         else:
             binaries = [compile_module(path, *flags)]
         for binary in binaries:
@@ -116,9 +116,10 @@ def main() -> None:
     parser.add_argument(
         "--items", type=int, default=1, help="the size of OpenCL C's one work-group"
     )
+    parser.add_argument("--std", default="CL1.2", help="the version of OpenCL C for clang")
     arguments, options = parser.parse_known_args()
     try:
-        check(arguments.file, arguments.on.split(","), options, arguments.items)
+        check(arguments.file, arguments.on.split(","), options, arguments.items, arguments.std)
     except Failure as failure:
         sys.exit(str(failure))
 

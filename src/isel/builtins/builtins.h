@@ -105,6 +105,7 @@ Value emit_instruction(Isel *s, const Op *op, const Word *operands, size_t count
 const Type *mangled_number(Isel *s, const MangledType *parameter);
 /* The mode in a suffix such as "4_sat_rte", or SpvFPRoundingModeMax. */
 SpvFPRoundingMode rounding_in(const char *suffix);
+const char *suffix_for_rounding(SpvFPRoundingMode rounding);
 /* `rounding` may be SpvFPRoundingModeMax, for the cast's own. */
 Value convert_rounded(Isel *s, LLVMOpcode opcode, Value value, const Type *type,
                       SpvFPRoundingMode rounding);

@@ -15,9 +15,16 @@ static SpvFPRoundingMode find_rounding(const char *text, const char *const names
     return SpvFPRoundingModeMax;
 }
 
+static const char *const rounding_suffixes[] = {"_rte", "_rtz", "_rtp", "_rtn"};
+
 SpvFPRoundingMode rounding_in(const char *suffix)
 {
-    return find_rounding(suffix, (const char *[]){"_rte", "_rtz", "_rtp", "_rtn"});
+    return find_rounding(suffix, rounding_suffixes);
+}
+
+const char *suffix_for_rounding(SpvFPRoundingMode rounding)
+{
+    return rounding_suffixes[rounding % LENGTH(rounding_suffixes)];
 }
 
 static Value saturate_integer(Isel *s, Value x, HighBits from, const Type *type, HighBits to)

@@ -95,12 +95,11 @@ static Value select_friendly_variable(Isel *s, const Op *op)
 /* A load's number of lanes and a store's rounding mode are literals after OpenCL C's arguments. */
 static Value select_friendly_vector_access(Isel *s, const Op *op)
 {
-    static const char *const roundings[] = {"_rte", "_rtz", "_rtp", "_rtn"};
     Callee callee = *op->callee;
     Op call = *op;
 
     if (op->type->kind == VOID)
-        callee.suffix = roundings[literal_of(s, op->args[op->count - 1]) % LENGTH(roundings)];
+        callee.suffix = suffix_for_rounding(literal_of(s, op->args[op->count - 1]));
     call.callee = &callee;
     return apply_row(s, builtin_row(op->code), &call, op->count - 1);
 }

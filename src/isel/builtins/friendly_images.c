@@ -127,7 +127,7 @@ Value apply_texel_access(Isel *s, const Op *op)
     const Builtin *row = builtin_row(writes ? BUILTIN_write_image : BUILTIN_read_image);
     Callee callee = {.suffix = texel->kind == FLOAT ? "f" : extension == ZEXT ? "ui" : "i"};
     Value result = row->select(
-        s, &(Op){writes ? op->type : whole, args, count, code_of(s, row), row, &callee});
+        s, &(Op){writes ? op->type : whole, args, count, code_of(s, row), row, &callee, op->call});
     return writes ? result : fit_texel(s, result, texel, extension);
 }
 

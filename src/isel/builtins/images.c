@@ -1,5 +1,5 @@
 /* Images and samplers. */
-#include "isel/builtins/builtins.h"
+#include "isel/builtins/instruction.h"
 #include "isel/legalise/shorthand.h"
 
 typedef struct Image {
@@ -219,10 +219,17 @@ Value select_write_image(Isel *s, const Op *op)
 
     Image image = view_of(s, op);
     Value texel = op->args[op->count - 1];
+    uint32_t extra = op->count - 3;
+    uint64_t level = 1;
 
+    /* OpenCL lets a write name a level and SPIR-V does not, so that is left to the runtime. */
+    if (extra && !image.is_multisampled && is_constant(s, op->args[2], &level) && !level)
+        extra = 0;
+    if (extra && !image.is_multisampled && !s->vulkan)
+        return import_instead(s, op);
     check_access(s, op, &image, op->args[1], texel.type);
     Operands o = {{image.id, op->args[1].id, s->vulkan ? vulkan_texel(s, op, texel) : texel.id}, 3};
-    add_level(s, &image, &o, op->args + 2, op->count - 3);
+    add_level(s, &image, &o, op->args + 2, extra);
     add_signedness(s, op, &o, texel.type);
     emit_void(s->b, SpvOpImageWrite, o.words, o.count);
     return nothing(s);

@@ -1,0 +1,258 @@
+#include "isel/decorations.h"
+
+#include "isel/annotations.h"
+#include "isel/builtins/builtins.h"
+#include "isel/select.h"
+
+static unsigned kind_named(const Isel *s, const char *name)
+{
+    return LLVMGetMDKindIDInContext(s->context, name, (unsigned)strlen(name));
+}
+
+/* Kinds are numbered as they are first named, so one that the module has is older than a new one.
+ */
+void find_decorations(Isel *s)
+{
+    unsigned newest = kind_named(s, "spvllc.newest");
+
+    s->has_decorations = kind_named(s, "spirv.Decorations") < newest ||
+                         kind_named(s, "spirv.ParameterDecorations") < newest;
+}
+
+static unsigned count_operands(LLVMValueRef node)
+{
+    return node && LLVMIsAMDNode(node) ? LLVMGetMDNodeNumOperands(node) : 0;
+}
+
+/* Makes an instruction of a node's numbers and strings, from `first` on. Its second word is the
+ * target, and its third the enumerant. Gives NULL if the grammar does not take it, or wants ids. */
+static const Word *assemble(Isel *s, SpvOp opcode, Id target, LLVMValueRef node, unsigned first)
+{
+    Words words = {0};
+    OperandWalk walk;
+    Operand operand;
+    unsigned index = first;
+
+    append_words(&s->scratch, &words, WORDS(0, target));
+    for (unsigned i = first; i < count_operands(node); i++) {
+        LLVMValueRef item = metadata_operand(node, i);
+        Words text = {0};
+        if (item && LLVMIsAMDString(item)) {
+            append_with_string(&s->scratch, &text, SpvOpNop, NULL, 0, metadata_string(s, node, i),
+                               NULL, 0);
+            append_words(&s->scratch, &words, text.at + 1, text.count - 1);
+        } else if (item && LLVMIsAConstantInt(item)) {
+            PUSH(&s->scratch, &words, (Word)metadata_integer(node, i));
+        } else {
+            return NULL;
+        }
+    }
+    if (words.count > MAX_INSTRUCTION_WORDS)
+        return NULL;
+    words.at[0] = words.count << SpvWordCountShift | opcode;
+    begin_operands(&walk, words.at, find_instruction(opcode));
+    next_operand(&walk, &operand);
+    while (next_operand(&walk, &operand)) {
+        LLVMValueRef item = metadata_operand(node, index++);
+        if (!item || is_id_kind(operand.kind) ||
+            (operand.kind == KIND_LiteralString) != (LLVMIsAMDString(item) != NULL))
+            return NULL;
+    }
+    return walk.fault ? NULL : words.at;
+}
+
+/* Whether the code from `start` on says the same of the same id, whatever its operands. */
+static bool is_repeated(const Isel *s, uint32_t start, const Word *inst, bool by_first_operand)
+{
+    FOR_EACH_INSTRUCTION (old, s->b->code.at + start, s->b->code.count - start)
+        if (opcode_of(old) == opcode_of(inst) && old[1] == inst[1] && old[2] == inst[2] &&
+            (!by_first_operand || old[3] == inst[3]))
+            return true;
+    return false;
+}
+
+static bool is_vendors(const Token *token)
+{
+    return strstr(token->name, "INTEL") || strstr(token->name, "ALTERA");
+}
+
+/* Whether an extension that is allowed brings the token. */
+static bool is_allowed(const Isel *s, const Token *token)
+{
+    for (unsigned i = 0; i < token->needs.capability_count; i++) {
+        const Token *capability = find_enumerant(KIND_Capability, token->needs.capabilities[i]);
+        if (enabling_extension(s->target, &capability->needs) != EXTENSION_COUNT)
+            return true;
+    }
+    return false;
+}
+
+/* ---- Decorations */
+
+typedef enum Subject { RESULT, PARAMETER, VARIABLE, FUNCTION } Subject;
+
+/* The rest are hints that SPIR-V does not take there, or say again what the IR itself says. */
+static bool may_decorate(const Isel *s, const Word *inst, Subject subject)
+{
+    const Token *token = find_enumerant(KIND_Decoration, inst[2]);
+    bool is_pointer = subject == VARIABLE ||
+                      (subject != FUNCTION && is_pointer_type(s->pool, type_of_id(s->b, inst[1])));
+
+    if (is_vendors(token))
+        return is_allowed(s, token);
+    if (!target_allows(s->target, &token->needs))
+        return false;
+    switch (inst[2]) {
+    case SpvDecorationUserSemantic: return subject == VARIABLE;
+    case SpvDecorationConstant: return subject == VARIABLE;
+    case SpvDecorationMaxByteOffset: return is_pointer;
+    case SpvDecorationAlignment: return is_pointer && inst[3] && !(inst[3] & (inst[3] - 1));
+    case SpvDecorationRestrict:
+    case SpvDecorationVolatile:
+    case SpvDecorationCoherent: return is_pointer && subject != RESULT;
+    case SpvDecorationFuncParamAttr:
+        return is_pointer && subject == PARAMETER &&
+               inst[3] >= SpvFunctionParameterAttributeNoAlias &&
+               inst[3] <= SpvFunctionParameterAttributeNoReadWrite;
+    default: return false;
+    }
+}
+
+static void decorate(Isel *s, Id id, Subject subject, LLVMValueRef list, uint32_t start)
+{
+    for (unsigned i = 0; i < count_operands(list) && !s->vulkan; i++) {
+        const Word *inst = assemble(s, SpvOpDecorate, id, metadata_operand(list, i), 0);
+        if (!inst || !may_decorate(s, inst, subject))
+            continue;
+
+        bool may_have_several =
+            inst[2] == SpvDecorationFuncParamAttr || inst[2] == SpvDecorationUserSemantic;
+        if (!is_repeated(s, start, inst, may_have_several))
+            append_words(s->arena, &s->b->code, inst, length_of(inst));
+    }
+}
+
+void decorate_global(Isel *s, LLVMValueRef global)
+{
+    LLVMValueRef lists = find_metadata(s, global, "spirv.ParameterDecorations");
+    bool is_function = LLVMIsAFunction(global);
+
+    decorate(s, SELF, is_function ? FUNCTION : VARIABLE,
+             find_metadata(s, global, "spirv.Decorations"), 0);
+    for (unsigned i = 0; is_function && i < LLVMCountParams(global); i++)
+        decorate(s, parameter_id(i), PARAMETER, metadata_operand(lists, i), 0);
+}
+
+/* The node for that decoration, or NULL. */
+static LLVMValueRef find_decoration(LLVMValueRef list, SpvDecoration decoration)
+{
+    for (unsigned i = 0; i < count_operands(list); i++)
+        if (metadata_integer(metadata_operand(list, i), 0) == decoration)
+            return metadata_operand(list, i);
+    return NULL;
+}
+
+/* Rounding and saturation change the result, so they are OpenCL C's conversions by another name. */
+static Value convert_as_decorated(Isel *s, LLVMValueRef inst, LLVMOpcode opcode, LLVMValueRef list)
+{
+    LLVMValueRef rounding = find_decoration(list, SpvDecorationFPRoundingMode);
+    bool is_signed = opcode == LLVMSExt || opcode == LLVMSIToFP || opcode == LLVMFPToSI;
+    Callee callee = {.mangled.parameters[0].base = is_signed ? MANGLED_SIGNED : MANGLED_UNSIGNED};
+
+    callee.suffix =
+        arena_format(&s->scratch, "%s%s%s", is_signed ? "" : "u",
+                     find_decoration(list, SpvDecorationSaturatedConversion) ? "_sat" : "",
+                     rounding ? suffix_for_rounding((Word)metadata_integer(rounding, 1)) : "");
+    return select_conversion(s, &(Op){type_of_value(s, inst), VALUES(operand(s, inst, 0)), 0,
+                                      builtin_row(BUILTIN_convert), &callee});
+}
+
+Value select_decorated(Isel *s, LLVMValueRef inst)
+{
+    LLVMValueRef list = find_metadata(s, inst, "spirv.Decorations");
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
+    uint32_t start = s->b->code.count;
+    Id first_new = LOCAL | s->b->local_types.count;
+
+    if (opcode >= LLVMTrunc && opcode <= LLVMFPExt &&
+        (find_decoration(list, SpvDecorationFPRoundingMode) ||
+         find_decoration(list, SpvDecorationSaturatedConversion)))
+        return convert_as_decorated(s, inst, opcode, list);
+
+    Value result = select_operation(s, inst, opcode);
+    if (list && result.type->form == LEGAL && result.type->kind != VOID && result.id >= first_new)
+        decorate(s, result.id, RESULT, list, start);
+    return result;
+}
+
+/* ---- Execution modes: each node is a kernel, a mode and its literals */
+
+typedef struct StatedModes {
+    LLVMValueRef *nodes;
+    uint32_t *next; /* of the same kernel; this and `first` count from 1 */
+    Map first;
+} StatedModes;
+
+static const StatedModes *stated_modes(Isel *s)
+{
+    if (s->stated_modes)
+        return s->stated_modes;
+
+    StatedModes *modes = s->stated_modes = NEW(s->arena, StatedModes, 1);
+    unsigned count;
+    LLVMValueRef *nodes = named_metadata(s, "spirv.ExecutionMode", &count);
+
+    modes->nodes = NEW(s->arena, LLVMValueRef, count);
+    modes->next = NEW(s->arena, uint32_t, count);
+    for (unsigned i = count; i--;) {
+        LLVMValueRef kernel = metadata_operand(modes->nodes[i] = nodes[i], 0);
+        if (!kernel)
+            continue;
+        modes->next[i] = map_get(&modes->first, pointer_key(kernel));
+        map_put(s->arena, &modes->first, pointer_key(kernel), i + 1);
+    }
+    return modes;
+}
+
+static bool is_float_control(Word mode)
+{
+    return mode >= SpvExecutionModeDenormPreserve && mode <= SpvExecutionModeRoundingModeRTZ;
+}
+
+static bool suits_kernel(const Isel *s, const Word *inst, LLVMValueRef kernel)
+{
+    switch (inst[2]) {
+    case SpvExecutionModeLocalSize: return inst[3] && inst[4] && inst[5];
+    case SpvExecutionModeInitializer:
+    case SpvExecutionModeFinalizer: return !LLVMCountParams(kernel) && !s->vulkan;
+    case SpvExecutionModeLocalSizeHint:
+    case SpvExecutionModeVecTypeHint:
+    case SpvExecutionModeSubgroupSize:
+    case SpvExecutionModeSubgroupsPerWorkgroup: return !s->vulkan;
+    default:
+        return is_float_control(inst[2]) || is_vendors(find_enumerant(KIND_ExecutionMode, inst[2]));
+    }
+}
+
+void declare_stated_modes(Isel *s, LLVMValueRef kernel)
+{
+    const StatedModes *modes = stated_modes(s);
+
+    for (uint32_t i = map_get(&modes->first, pointer_key(kernel)); i; i = modes->next[i - 1]) {
+        uint64_t mode = metadata_integer(modes->nodes[i - 1], 1);
+        const Word *inst = assemble(s, SpvOpExecutionMode, SELF, modes->nodes[i - 1], 1);
+
+        s->body.forbids_contraction |= mode == SpvExecutionModeContractionOff;
+        /* The second only allows what each instruction's own flags already do. */
+        if (mode == SpvExecutionModeContractionOff || mode == SpvExecutionModeFPFastMathDefault)
+            continue;
+        if (!inst || !suits_kernel(s, inst, kernel))
+            REFUSE(s,
+                   "!spirv.ExecutionMode gives mode %u, which the kernel cannot have in that form",
+                   (unsigned)mode);
+        if (!is_repeated(s, 0, inst,
+                         is_float_control(inst[2]) ||
+                             (length_of(inst) > 3 && mode > SpvExecutionModeRoundingModeRTZ)))
+            append_words(s->arena, &s->b->code, inst, length_of(inst));
+    }
+}
