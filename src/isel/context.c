@@ -12,5 +12,6 @@ void need_mode(Isel *s, Mode mode)
 void go_deeper(Isel *s)
 {
     if (++s->depth > 4 * MAX_NESTING)
-        REFUSE(s, "a type or constant is nested too deeply; the limit is %d levels", MAX_NESTING);
+        REFUSE(s, "a type or constant is nested more than %d levels deep, which is the limit",
+               4 * MAX_NESTING);
 }
