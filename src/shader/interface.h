@@ -46,8 +46,9 @@ typedef struct Resource {
     uint32_t format_offset;
 
     /* Of what an HLSL shader declares. */
-    uint32_t count;  /* of descriptors, if it is an array of them */
-    uint32_t stride; /* of a storage buffer's elements */
+    uint32_t count;      /* of descriptors, if it is an array of them */
+    uint32_t stride;     /* of a storage buffer's elements */
+    bool is_non_uniform; /* some index into that array */
     Texel texel;
     Vec(Member) members;
 } Resource;
@@ -123,7 +124,6 @@ struct Interface {
     uint32_t pointer_size;
     uint32_t offset_bits; /* in a pointer's value, below the tag of its object */
 
-    bool has_non_uniform_indices;
     /* The variables that stand for these follow one another in the module. */
     Vec(Resource *) declared;
     uint32_t first_declared;

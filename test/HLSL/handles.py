@@ -90,12 +90,26 @@ for shader in builds(ARRAYS, "-DINDEX=NonUniformResourceIndex"):
 
 UNIFORM = """
 RWStructuredBuffer<uint> Out[2];
-[numthreads(1, 1, 1)] void main(uint3 group : SV_GroupID) { Out[group.y][0] = 7 + group.y; }"""
+[numthreads(1, 1, 1)] void main(uint3 group : SV_GroupID) {
+  for (uint k = 0; k <= group.y; k++) Out[k][group.y] = 7 + k;
+}"""
 for shader in builds(UNIFORM):
-    outs = [words(0), words(0)]
+    outs = [words(0, 0), words(0, 0)]
     dispatch(shader, {"Out": outs}, (1, 2, 1))
-    assert outs == [words(7), words(8)]
+    assert outs == [words(7, 7), words(0, 8)]
     assert capabilities_of(shader) == {"Shader", "StorageBufferArrayDynamicIndexing"}
+
+# The optimiser makes one access of these two, whose index then differs between lanes.
+MERGED = """
+RWStructuredBuffer<uint> Out[2];
+[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex, uint3 group : SV_GroupID) {
+  if (i & 1) Out[group.x][i] = 5; else Out[group.x + 1][i] = 5;
+}"""
+for shader in builds(MERGED):
+    outs = [words(0, 0), words(0, 0)]
+    dispatch(shader, {"Out": outs})
+    assert outs == [words(0, 5), words(5, 0)], outs
+assert "StorageBufferArrayNonUniformIndexing" in capabilities_of(shader)
 
 # Each entry point has its own resources, and runs the constructors of statics once.
 LIBRARY = """

@@ -27,6 +27,7 @@ typedef struct Binder {
     Vec(Declaration) declarations;
     Map by_numbers[2]; /* explicit and implicit; one more than the position */
     Map by_variable;
+    Vec(LLVMValueRef) indexing_calls;
 } Binder;
 
 static uint32_t number_at(LLVMValueRef call, unsigned index)
@@ -179,6 +180,8 @@ static void bind_call(Binder *b, LLVMValueRef call, Resource wanted, bool is_imp
 {
     uint32_t position = declare(b, wanted, LLVMTypeOf(call), is_implicit);
 
+    if (wanted.count && !LLVMIsAConstant(LLVMGetOperand(call, INDEX)))
+        PUSH(b->arena, &b->indexing_calls, call);
     LLVMSetOperand(call, NAME,
                    LLVMConstAddrSpaceCast(b->declarations.at[position].variable,
                                           LLVMTypeOf(LLVMGetOperand(call, NAME))));
@@ -241,7 +244,7 @@ static void bind_calls(Binder *b)
 
     FOR_EACH_IN_MODULE(inst, b->module)
     {
-        b->interface->has_non_uniform_indices |= calls(inst, "llvm.spv.resource.nonuniformindex");
+
         if (!LLVMIsAIntrinsicInst(inst) ||
             !(is_buffer_handle(LLVMTypeOf(inst)) || is_texel_handle(LLVMTypeOf(inst))))
             continue;
@@ -252,6 +255,17 @@ static void bind_calls(Binder *b)
     }
     FOR_EACH (counter, &counters)
         bind_counter(b, *counter);
+}
+
+static void mark_non_uniform_arrays(Binder *b)
+{
+    Map differing = {0};
+
+    if (b->indexing_calls.count)
+        find_non_uniform_values(b->arena, b->module, &differing);
+    FOR_EACH (call, &b->indexing_calls)
+        if (map_get(&differing, pointer_key(LLVMGetOperand(*call, INDEX))))
+            resource_of(b, *call)->is_non_uniform = true;
 }
 
 static int by_order(const void *left, const void *right)
@@ -377,6 +391,7 @@ void bind_resources(Interface *interface, LLVMModuleRef module)
             LLVMTypeIsSized(LLVMGlobalGetValueType(variable)))
             bind_push_constants(&b, variable);
     bind_calls(&b);
+    mark_non_uniform_arrays(&b);
     bind_cbuffers(&b);
     assign_implicit_bindings(&b);
 }

@@ -10,6 +10,8 @@ Id descriptor_array_type(Shader *s, const Object *object, Id element)
     Pool *pool = s->pool;
     uint32_t start = pool->draft.count;
 
+    if (object->resource->count != UNBOUNDED && object->resource->count > TAGS_PER_ARRAY)
+        fail(here(s), "'%s' has more than %d descriptors; split it", object->name, TAGS_PER_ARRAY);
     if (object->resource->count != UNBOUNDED)
         return array_type_id(pool, element, object->resource->count);
     DRAFT(pool, SpvOpTypeRuntimeArray, SELF, element);
@@ -43,7 +45,7 @@ static bool is_dynamic(const Shader *s, Pointer pointer)
 static bool is_non_uniform(const Shader *s, Place place)
 {
     return is_descriptor_array(place.object) && is_dynamic(s, place.pointer) &&
-           (place.pointer.tag || s->interface->has_non_uniform_indices);
+           (place.pointer.tag || place.object->resource->is_non_uniform);
 }
 
 Id descriptor_index(Shader *s, Place place)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shader/interface.h"
+#include "support/map.h"
 
 #include <llvm-c/Target.h>
 
@@ -45,6 +46,7 @@ bool calls(LLVMValueRef value, const char *prefix);
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 void forward_stored_values(Arena *arena, LLVMModuleRef module);
+void find_non_uniform_values(Arena *arena, LLVMModuleRef module, Map *found);
 void split_varyings(Arena *arena, LLVMModuleRef module);
 void bind_resources(Interface *interface, LLVMModuleRef module);
 void avoid_unasked_widths(Arena *arena, Target *target, LLVMModuleRef module);
