@@ -33,7 +33,7 @@ REDUCED = {
     for call, value in {
         **{
             f"{name}(x)": ACCURATE[f"{name}(x)"]
-            for name in "cos exp exp2 exp10 log log2 log10 sin tan".split()
+            for name in ["cos", "exp", "exp2", "exp10", "log", "log2", "log10", "sin", "tan"]
         },
         "powr(y, x)": Y**X,
         "recip(x)": 1 / X,
