@@ -70,8 +70,8 @@ def compare(host: Path, folder: Path, side: int, runs: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--spvllc", type=Path, required=True, help="vulkan-host lies beside it")
-    parser.add_argument("--side", type=int, default=1024, help="of the buffers; try 8192 on a GPU")
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--side", type=int, default=512, help="of the buffers; try 8192 on a GPU")
+    parser.add_argument("--runs", type=int, default=10)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         compile_all(arguments.spvllc, Path(name))

@@ -248,6 +248,37 @@ Value apply_as_builtin(Isel *s, const Op *op)
                      op->count);
 }
 
+/* Vulkan lacks or limits the instructions of this and the next two. */
+Value apply_float_relation(Isel *s, const Op *op)
+{
+    const Builtin *row = s->vulkan ? row_that_becomes(IS_CORE | op->code) : NULL;
+    return row ? apply_row(s, row, op, op->count) : apply_as_is(s, op);
+}
+
+Value apply_bit_count(Isel *s, const Op *op)
+{
+    return s->vulkan ? resize(s, CALL(popcount, op->args[0]), op->type, ZEXT) : apply_as_is(s, op);
+}
+
+Value apply_remainder(Isel *s, const Op *op)
+{
+    bool floats = op->type->kind == FLOAT;
+    Value divisor = op->args[1];
+
+    if (!s->vulkan || op->code == SpvOpUMod)
+        return apply_as_is(s, op);
+
+    Value rest = binary(s, floats ? LLVMFRem : LLVMSRem, op->args[0], divisor);
+    if (op->code == SpvOpSRem || op->code == SpvOpFRem)
+        return rest;
+
+    /* A modulus has the divisor's sign. */
+    Value bits = bits_of(s, rest);
+    Value differs = is_negative(s, XOR(bits, bits_of(s, divisor)));
+    differs = AND(differs, is_nonzero(s, floats ? shift_left(s, bits, 1) : bits));
+    return CHOOSE(differs, binary(s, floats ? LLVMFAdd : LLVMAdd, rest, divisor), rest);
+}
+
 Value apply_any_or_all(Isel *s, const Op *op)
 {
     if (op->args[0].type->kind != INTEGER)
