@@ -102,7 +102,10 @@ def check(path: Path, devices: Sequence[str], options: Sequence[str], items: int
     for device in devices:
         flags = options_for(device, options)
         if is_source:
-            binaries = [compile_opencl(text, level, f"-cl-std={std}", options=flags) for level in ("-O0", "-O2")]
+            binaries = [
+                compile_opencl(text, level, f"-cl-std={std}", options=flags)
+                for level in ("-O0", "-O2")
+            ]
         else:
             binaries = [compile_module(path, *flags)]
         for binary in binaries:

@@ -33,8 +33,10 @@ __all__ = [
 FEATURE_NAMES = """odd-integers wide-integers vectors odd-vectors aggregates floats half bfloat
     double special-floats intrinsics pointers pointer-vectors generic-pointers stored-pointers
     pointers-in-buffers integer-pointers globals mutable-globals pointer-initializers atomics
-    atomics-64 control-flow irreducible calls indirect-calls varargs"""
+    atomics-64 control-flow irreducible calls indirect-calls varargs constant-local-pointers"""
 FEATURES = frozenset(FEATURE_NAMES.split())
+# Its runtime miscompiles some phis of constant pointers to local memory.
+NOT_ON_INTEL = {"constant-local-pointers"}
 NOT_IN_VULKAN = {"special-floats"}
 
 STATEMENTS_PER_KERNEL = 8

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from generator import FEATURES, NOT_IN_VULKAN, generate, module_text
+from generator import FEATURES, NOT_IN_VULKAN, NOT_ON_INTEL, generate, module_text
 from generator.builder import Program
 from support import differential
 from support.tools import Failure, compile_module, run
@@ -110,6 +110,8 @@ def parse_arguments() -> tuple[argparse.Namespace, Experiment]:
     devices = [device for device in arguments.on.split(",") if device != "none"]
     if arguments.vulkan or "lavapipe" in devices:
         skip |= NOT_IN_VULKAN
+    if any(device.startswith("intel") for device in devices):
+        skip |= NOT_ON_INTEL
     return arguments, Experiment(
         frozenset(only - skip), arguments.pointer_bits, devices, options, arguments.passes
     )

@@ -125,6 +125,9 @@ def fresh_pointer(b: Builder, of: Type, space: int) -> Value:
         named = shaped(of, Pointer(b.random.choice([PRIVATE, GLOBAL, LOCAL])))
         return b.cast("addrspacecast", operand(b, named), of)
     base, step = object_in(b, space), b.program.pointer_align
+    if space in (LOCAL, GENERIC) and not b.has("constant-local-pointers"):
+        zero = b.select(never(b), integer(I32, 16), integer(I32, 0))
+        base = b.op(base.type, f"getelementptr i8, {base}, {zero}")
     if of == base.type and b.chance(0.25):
         return base
     steps = (OBJECT_SIZE - ROOM) // step + 1
