@@ -1,4 +1,5 @@
 /* The entry points that take SPIR-V. */
+#include "input/input.h"
 #include "lift/lifter.h"
 #include "request.h"
 
@@ -13,6 +14,8 @@ typedef struct Reading {
 
 static Lifter *load_input(Request *request, Reading *r)
 {
+    if (is_bitcode(request->input) || request->input->module)
+        fail(&request->failure, "the input is LLVM IR, not SPIR-V; without -r it is compiled");
     load_module(&r->loaded, &request->arena, request->input->data, request->input->size);
     r->lifter.m = &r->loaded;
     r->lifter.arena = &request->arena;

@@ -1,7 +1,9 @@
 #include "request.h"
 
 #include "emit/text.h"
+#include "input/input.h"
 
+#include <pthread.h>
 #include <stdio.h>
 
 static void report(const Request *request)
@@ -21,25 +23,60 @@ static void report(const Request *request)
         request->options->on_diagnostic(request->options->user_data, line);
 }
 
-static SpvllcStatus attempt(Step *job, Request *request, void *state)
+/* The caller's stack is enough for an input of this size. */
+enum { SHALLOW_SIZE = 24 << 10 };
+
+typedef struct Task {
+    Request *request;
+    Step *job, *clean_up;
+    void *state;
+    SpvllcStatus status;
+} Task;
+
+static void *perform(void *argument)
 {
-    if (setjmp(request->failure.exit)) {
-        report(request);
-        return request->failure.internal ? SPVLLC_INTERNAL_ERROR : SPVLLC_ERROR;
-    }
-    job(request, state);
-    return SPVLLC_OK;
+    Task *task = argument;
+    Request *request = task->request;
+
+    if (setjmp(request->failure.exit))
+        task->status = request->failure.internal ? SPVLLC_INTERNAL_ERROR : SPVLLC_ERROR;
+    else
+        task->job(request, task->state);
+    if (task->clean_up && !request->options->skip_cleanup)
+        task->clean_up(request, task->state);
+    return NULL;
+}
+
+/* Returns false if there is no room for it. */
+static bool perform_on_large_stack(Task *task)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes,
+                              stack_size_for(task->request->input, task->request->options));
+    bool started = pthread_create(&thread, &attributes, perform, task) == 0;
+    pthread_attr_destroy(&attributes);
+    return started && pthread_join(thread, NULL) == 0;
 }
 
 SpvllcStatus serve(Step *job, Step *clean_up, void *state, const SpvllcInput *input,
                    const SpvllcOptions *options, SpvllcOutput *output)
 {
+    static const SpvllcOptions defaults;
+    options = options ? options : &defaults;
+
     Request request = {input, options, output, {.failure = &request.failure}};
+    Task task = {&request, job, clean_up, state};
 
     *output = (SpvllcOutput){0};
-    SpvllcStatus status = attempt(job, &request, state);
-    if (clean_up && !options->skip_cleanup)
-        clean_up(&request, state);
+    if (input->size <= SHALLOW_SIZE || options->skip_cleanup || !perform_on_large_stack(&task))
+        perform(&task);
+
+    SpvllcStatus status = task.status;
+    if (status != SPVLLC_OK)
+        report(&request);
     output->memory = request.arena.chunks;
     if (status != SPVLLC_OK && !options->skip_cleanup)
         spvllc_free_output(output);

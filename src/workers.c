@@ -1,10 +1,35 @@
 #include "workers.h"
 
+#include "isel/old_types.h"
 #include "isel/symbols.h"
 #include "request.h"
 
-/* LLVM's reader and verifier recurse. */
-enum { STACK_SIZE = 64 << 20 };
+/* Of one function, or if that is NULL of all. */
+static bool find_handles(Worker *worker, Handles *h, LLVMValueRef function)
+{
+    bool found = false;
+
+    *h = (Handles){&worker->arena, LLVMGetModuleContext(worker->input.module)};
+    for (LLVMValueRef f = function ? function : LLVMGetFirstFunction(worker->input.module); f;
+         f = function ? NULL : LLVMGetNextFunction(f))
+        found |= find_old_handles(h, f);
+    if (found && !(worker->team->mode & WHOLE_MODULE))
+        fail_internally(&worker->failure, "selection must start again");
+    return found;
+}
+
+static void recover_handles(Worker *worker)
+{
+    Handles handles;
+
+    if (!find_handles(worker, &handles, NULL))
+        return;
+    if (take_own_copy(&worker->input))
+        find_handles(worker, &handles, NULL);
+    follow_handles(&handles);
+    retype_handles(&handles);
+    verify_input(&worker->input);
+}
 
 static void prepare(Worker *worker)
 {
@@ -16,8 +41,11 @@ static void prepare(Worker *worker)
     /* The shader passes look at every function. */
     if (worker->target.flavour == VULKAN && !(team->mode & WHOLE_MODULE))
         fail_internally(&worker->failure, "selection must start again");
-    if (worker->target.flavour == VULKAN)
+    recover_handles(worker);
+    if (worker->target.flavour == VULKAN) {
+        take_own_copy(&worker->input);
         worker->interface = plan_interface(&worker->arena, &worker->target, worker->input.module);
+    }
     /* HLSL reaches buffers through address space 0, and saying so now saves a second start. */
 
     isel_init(&worker->isel, &worker->arena, &worker->target, worker->input.module,
@@ -83,6 +111,9 @@ __attribute__((noinline)) static void select_symbols(Worker *worker)
         LLVMValueRef function = LLVMIsAFunction(global_of_symbol(&worker->isel, symbol));
         if (function)
             read_body(&worker->input, function);
+        /* A kernel's metadata comes with its body. */
+        if (function && worker->input.body_reader && is_kernel(function))
+            find_handles(worker, &(Handles){0}, function);
         worker->team->program.symbols[symbol] = select_symbol(&worker->isel, symbol);
         if (function)
             drop_body(&worker->input, function);
@@ -95,6 +126,8 @@ static void *work(void *argument)
     Team *team = worker->team;
 
     worker->arena.failure = &worker->failure;
+    if (worker != team->workers && team->options->on_thread_start)
+        team->options->on_thread_start(team->options->user_data);
     if (setjmp(worker->failure.exit)) {
         pthread_mutex_lock(&team->lock);
         team->failed = true;
@@ -113,7 +146,7 @@ bool run_team(Team *team)
     pthread_mutex_init(&team->lock, NULL);
     pthread_cond_init(&team->changed, NULL);
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, stack_size_for(team->source, team->options));
     /* The first worker is busy until it has handed in the roots. */
     team->busy = 1;
     for (uint32_t i = 0; i < team->worker_count; i++) {

@@ -1,6 +1,7 @@
 /* spvllc: LLVM IR to SPIR-V, and back.
  *
- * Every function may be called from many threads at once. None prints or exits. */
+ * Every function may be called from many threads at once. None prints or exits, but LLVM's own
+ * reader can crash or exit on corrupt bitcode. */
 #ifndef SPVLLC_H
 #define SPVLLC_H
 
@@ -25,7 +26,8 @@ typedef enum SpvllcFormat {
     SPVLLC_TEXT    /* SPIR-V assembly; from spvllc_lift, textual IR */
 } SpvllcFormat;
 
-/* Zero is the default for every field. Strings are spelled as on the command line. */
+/* Zero is the default for every field, and NULL for them all. Strings are spelled as on the command
+ * line. */
 typedef struct SpvllcOptions {
     SpvllcFormat format;
     const char *triple;      /* "spirv64"; by default the module's */
@@ -52,6 +54,8 @@ typedef struct SpvllcOptions {
     void (*on_diagnostic)(void *user_data, const char *message);
     /* Told when the work moves on to "select", "lay out" or "print", for timing. */
     void (*on_phase)(void *user_data, const char *name);
+    /* Called on each extra thread that selects code, as for giving it a signal stack. */
+    void (*on_thread_start)(void *user_data);
     void *user_data;
 } SpvllcOptions;
 
@@ -61,6 +65,9 @@ typedef struct SpvllcInput {
     const char *name; /* for diagnostics */
     const void *data;
     size_t size;
+    /* Instead of those, for IR: an LLVMModuleRef, which is left unchanged. It must come from the
+     * LLVM that the library is linked with, and no other thread may be using its context. */
+    struct LLVMOpaqueModule *module;
 } SpvllcInput;
 
 typedef struct SpvllcPiece {

@@ -1,12 +1,17 @@
 #include "input/input.h"
 
+#include "input/text.h"
+
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Support.h>
+#include <llvm/Config/llvm-config.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static _Thread_local volatile bool reading;
 
@@ -22,7 +27,8 @@ static bool has_prefix(const SpvllcInput *source, const char *magic)
 
 bool is_bitcode(const SpvllcInput *source)
 {
-    return has_prefix(source, "BC\xC0\xDE") || has_prefix(source, "\xDE\xC0\x17\x0B");
+    return !source->module &&
+           (has_prefix(source, "BC\xC0\xDE") || has_prefix(source, "\xDE\xC0\x17\x0B"));
 }
 
 /* Otherwise the reader verifies a module that has debug information, and aborts if it is bad. */
@@ -65,21 +71,34 @@ static void parse_text(Input *input, const SpvllcInput *source)
     size_t skip = has_prefix(source, byte_order_mark) ? strlen(byte_order_mark) : 0;
     char *message;
 
-    if (has_prefix(source, "\xFF\xFE") || has_prefix(source, "\xFE\xFF"))
-        fail(input->arena->failure, "the file is UTF-16; save it as UTF-8");
-
     /* The copy ends in the NUL that the lexer needs. */
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(
-        (const char *)source->data + skip, source->size - skip, " ");
+    size_t size = source->size - skip;
+    char *text = arena_string(input->arena, size ? (const char *)source->data + skip : "", size);
+    prepare_text(text, size, input->name, input->arena->failure);
+
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(text, size, " ", true);
     reading = true;
     bool failed = LLVMParseIRInContext2(input->context, buffer, &input->module, &message);
     reading = false;
     LLVMDisposeMemoryBuffer(buffer);
     if (failed) {
         keep_complaint(input, message);
+        refuse_other_formats(text, size, input->arena->failure);
         memmove(input->complaint, input->complaint + 1, sizeof input->complaint - 1);
         fail_to_parse(input);
     }
+}
+
+static noreturn void fail_to_read(Input *input)
+{
+    const char *producer = strstr(input->complaint, "Producer: 'LLVM");
+    long version = producer ? strtol(producer + strlen("Producer: 'LLVM"), NULL, 10) : 0;
+
+    if (version > LLVM_VERSION_MAJOR)
+        fail(input->arena->failure,
+             "the bitcode is from LLVM %ld, and spvllc reads LLVM %d and earlier; use clang-%d",
+             version, LLVM_VERSION_MAJOR, LLVM_VERSION_MAJOR);
+    fail(input->arena->failure, "the bitcode cannot be read: %s", input->complaint);
 }
 
 static void parse_bitcode(Input *input, const SpvllcInput *source, bool lazily)
@@ -95,7 +114,7 @@ static void parse_bitcode(Input *input, const SpvllcInput *source, bool lazily)
     if (failed || !lazily)
         LLVMDisposeMemoryBuffer(buffer);
     if (failed)
-        fail(input->arena->failure, "the bitcode cannot be read: %s", input->complaint);
+        fail_to_read(input);
     /* The C API has no call that reads one body, but running no passes on it does that. */
     if (lazily)
         input->body_reader = LLVMCreateFunctionPassManagerForModule(input->module);
@@ -159,15 +178,50 @@ static noreturn void fail_to_verify(Input *input)
          *value ? " at: " : "", (int)strcspn(value, "\n"), value);
 }
 
-void open_input(Input *input, Arena *arena, const SpvllcInput *source, bool lazily)
+static void open_context(Input *input)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
     pthread_once(&once, configure_llvm);
-    input->arena = arena;
-    input->name = source->name;
     input->context = input->context ? input->context : LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(input->context, on_llvm_diagnostic, input);
+}
+
+/* LLVM's own cloning lies among its passes, which would slow every start. */
+bool take_own_copy(Input *input)
+{
+    if (!input->is_borrowed)
+        return false;
+
+    LLVMMemoryBufferRef written = LLVMWriteBitcodeToMemoryBuffer(input->module);
+    SpvllcInput copy = {input->name, NULL, LLVMGetBufferSize(written)};
+    copy.data = arena_copy(input->arena, LLVMGetBufferStart(written), copy.size);
+    LLVMDisposeMemoryBuffer(written);
+    input->is_borrowed = false;
+    open_context(input);
+    parse_bitcode(input, &copy, false);
+    return true;
+}
+
+void verify_input(Input *input)
+{
+    if (is_broken(input))
+        fail_to_verify(input);
+}
+
+void open_input(Input *input, Arena *arena, const SpvllcInput *source, bool lazily)
+{
+    input->arena = arena;
+    input->name = source->name ? source->name : "<input>";
+    input->module = source->module;
+    input->is_borrowed = source->module != NULL;
+    if (input->is_borrowed) {
+        verify_input(input);
+        return;
+    }
+    if (source->size > SPVLLC_MAX_INPUT_SIZE)
+        fail(arena->failure, "the input is larger than the limit of 1 GiB");
+    open_context(input);
     if (is_bitcode(source))
         parse_bitcode(input, source, lazily);
     else

@@ -12,6 +12,7 @@ typedef struct Input {
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMPassManagerRef body_reader; /* only while bodies are read on demand */
+    bool is_borrowed;               /* the module is the caller's, and must not change */
     char complaint[512];            /* the first error that LLVM reported */
 } Input;
 
@@ -21,6 +22,17 @@ bool is_bitcode(const SpvllcInput *source);
  * again reads another module into the same context. */
 void open_input(Input *input, Arena *arena, const SpvllcInput *source, bool lazily);
 void close_input(Input *input);
+
+/* Call it before changing the module. Returns whether `module` is now another. */
+bool take_own_copy(Input *input);
+void verify_input(Input *input);
+
+/* LLVM recurses along chains of named types and metadata, which only the input's size bounds. A
+ * process that is about to exit can afford to catch the overflow instead. */
+static inline size_t stack_size_for(const SpvllcInput *source, const SpvllcOptions *options)
+{
+    return (8 << 20) + (options->skip_cleanup ? 0 : 256 * MIN(source->size, (size_t)4 << 20));
+}
 
 /* Both do nothing unless the input is lazy. A dropped body cannot be read again. */
 void read_body(Input *input, LLVMValueRef function);

@@ -39,7 +39,12 @@ uint32_t stated_alignment(Isel *s, LLVMValueRef holder, LLVMAttributeIndex index
 
 LLVMValueRef find_metadata(Isel *s, LLVMValueRef holder, const char *name)
 {
-    unsigned kind = LLVMGetMDKindIDInContext(s->context, name, (unsigned)strlen(name));
+    return attached_node(s->context, holder, name);
+}
+
+LLVMValueRef attached_node(LLVMContextRef context, LLVMValueRef holder, const char *name)
+{
+    unsigned kind = LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
     LLVMValueRef node = NULL;
     size_t count;
 
@@ -49,7 +54,7 @@ LLVMValueRef find_metadata(Isel *s, LLVMValueRef holder, const char *name)
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(holder, &count);
     for (unsigned i = 0; i < count && !node; i++)
         if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
-            node = LLVMMetadataAsValue(s->context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+            node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
     LLVMDisposeValueMetadataEntries(entries);
     return node;
 }

@@ -31,6 +31,7 @@ uint32_t stated_alignment(Isel *s, LLVMValueRef holder, LLVMAttributeIndex index
 
 /* The node that an instruction, function or variable has under this name, or NULL. */
 LLVMValueRef find_metadata(Isel *s, LLVMValueRef holder, const char *name);
+LLVMValueRef attached_node(LLVMContextRef context, LLVMValueRef holder, const char *name);
 /* Each operand of the module's `!name`. */
 LLVMValueRef *named_metadata(Isel *s, const char *name, unsigned *count);
 /* These take a node or NULL, and give NULL, "" or 0 for an operand that is not there. */

@@ -3,26 +3,33 @@
 #include <llvm-c/ErrorHandling.h>
 #include <signal.h>
 #include <spvllc/spvllc.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { SIGNAL_STACK_SIZE = 64 << 10 };
 
 static const char *input;
 
 static void say(const char *text)
 {
-    if (write(STDERR_FILENO, text, strlen(text)) < 0)
-        return;
+    (void)!write(STDERR_FILENO, text, strlen(text));
 }
 
 static void report(const char *reason)
 {
+    static atomic_flag reported = ATOMIC_FLAG_INIT;
     bool bad_input = spvllc_is_reading_input();
 
+    /* Threads that read the same input crash together. */
+    while (atomic_flag_test_and_set(&reported))
+        pause();
     say(input);
     say(bad_input
             ? ": error: LLVM could not read the input, which is corrupt or nested too deeply: "
             : ": internal error: please report this, with the input: ");
-    say(reason);
+    (void)!write(STDERR_FILENO, reason, strcspn(reason, "\n"));
     say("\n");
     _exit(bad_input ? SPVLLC_ERROR : SPVLLC_INTERNAL_ERROR);
 }
@@ -32,13 +39,35 @@ static void on_signal(int number)
     report(number == SIGABRT ? "it aborted" : "it crashed");
 }
 
+static void on_impossible_size(void)
+{
+    report("it asked for too much memory");
+}
+
+/* llvm::install_bad_alloc_error_handler and std::set_terminate, which have no names in C. The
+ * handlers that they replace would print lines of their own. */
+void set_allocation_handler(void (*handler)(void), void *data) __asm__(
+    "_ZN4llvm31install_bad_alloc_error_handlerEPFvPvPKcbES0_");
+void set_terminate_handler(void (*handler)(void)) __asm__("_ZSt13set_terminatePFvvE");
+
+void add_signal_stack(void *unused)
+{
+    static _Thread_local void *stack;
+
+    (void)unused;
+    stack = malloc(SIGNAL_STACK_SIZE);
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = stack ? SIGNAL_STACK_SIZE : 0}, NULL);
+}
+
 void catch_crashes(const char *input_name)
 {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGTRAP, SIGFPE};
-    static char spare_stack[1 << 16];
+    static char spare_stack[SIGNAL_STACK_SIZE];
 
     input = input_name;
     LLVMInstallFatalErrorHandler(report);
+    set_allocation_handler(on_impossible_size, NULL);
+    set_terminate_handler(on_impossible_size);
     sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
         sigaction(fatal[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_ONSTACK},

@@ -2,3 +2,5 @@
 #pragma once
 
 void catch_crashes(const char *input_name);
+/* Lets a new thread report that its stack overflowed. It suits SpvllcOptions.on_thread_start. */
+void add_signal_stack(void *unused);

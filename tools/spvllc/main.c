@@ -44,6 +44,8 @@ static SpvllcInput gather(const Command *command, SpvllcInput *rules)
         protect_input(path, command->dependency_file);
         inputs[i] = is_source(path) ? compile_source(command, path, rules ? &rules[i] : NULL)
                                     : read_file(path);
+        if (!inputs[i].size && command->is_translator)
+            die("'%s' is empty", inputs[i].name);
         size += inputs[i].size;
     }
     const char *name = count == 1 ? inputs->name : format_text("%s and others", inputs->name);
@@ -100,6 +102,7 @@ int main(int argc, char **argv)
 
     command.options.on_diagnostic = print_diagnostic;
     command.options.on_phase = command.time ? begin_phase : NULL;
+    command.options.on_thread_start = add_signal_stack;
     command.options.skip_cleanup = true;
     command.options.allow_pieces = command.type != FILE_C && !command.validate;
 
