@@ -16,8 +16,16 @@ if(NOT LLVM_VERSION MATCHES "^22[.]")
 endif()
 llvm_config(LLVM_INCLUDE_DIR --includedir)
 llvm_config(LLVM_BIN_DIR --bindir)
+if(EXISTS ${LLVM_BIN_DIR}/ld.lld)
+  set(fast_linker -B${LLVM_BIN_DIR} -fuse-ld=lld)
+endif()
 # No passes: merely linking them would double the time that a small file takes.
 llvm_config(LLVM_LIBRARIES --link-static --libfiles core irreader bitreader bitwriter analysis target linker)
+llvm_config(LLVM_SHARED_LIBRARY --link-shared --libfiles)
+add_library(spvllc_llvm INTERFACE)
+target_link_libraries(spvllc_llvm INTERFACE ${LLVM_LIBRARIES} stdc++)
+# What is never called would need zlib and zstd.
+target_link_options(spvllc_llvm INTERFACE -Wl,--gc-sections)
 
 # Debian 12's SPIRV-Headers is too old; SPV_KHR_abort marks a release that is new enough.
 function(is_current_spirv_headers result folder)

@@ -53,7 +53,8 @@ build() {
 }
 
 install_test_tools() {
-  debian "${build_packages[@]}" llvm-22-tools libclang-rt-22-dev libatomic1 libvulkan-dev glslang-tools libcjson-dev
+  debian "${build_packages[@]}" llvm-22-tools libclang-rt-22-dev libatomic1 libvulkan-dev glslang-tools libcjson-dev \
+    clang-15 ocl-icd-opencl-dev pkgconf
   install_khronos_tools
   conda_forge .tools python=3.11 lit psutil
   conda_forge .tools/intel intel-opencl-rt

@@ -1,10 +1,10 @@
 file(GLOB tool_sources CONFIGURE_DEPENDS *.c)
 add_executable(spvllc ${tool_sources})
+add_executable(spvllc::spvllc ALIAS spvllc)
 set_target_properties(spvllc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(spvllc PRIVATE spvllc_objects)
 target_include_directories(spvllc SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})
 target_compile_definitions(spvllc PRIVATE _GNU_SOURCE LLVM_VERSION="${LLVM_VERSION}")
-target_link_options(spvllc PRIVATE -Wl,--gc-sections)
 
 # Loading shared libraries would take longer than compiling a small module.
 if(SPVLLC_SANITIZE)
@@ -12,9 +12,7 @@ if(SPVLLC_SANITIZE)
 else()
   target_link_options(spvllc PRIVATE -static)
 endif()
-if(EXISTS ${LLVM_BIN_DIR}/ld.lld)
-  target_link_options(spvllc PRIVATE -B${LLVM_BIN_DIR} -fuse-ld=lld)
-endif()
+target_link_options(spvllc PRIVATE ${fast_linker})
 
 # The Khronos translator's names, in a folder of their own: only those who ask have it replaced.
 set(drop_in ${PROJECT_BINARY_DIR}/libexec/spvllc)

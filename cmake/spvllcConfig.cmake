@@ -1,0 +1,2 @@
+include(${CMAKE_CURRENT_LIST_DIR}/spvllcTargets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/AddKernel.cmake)

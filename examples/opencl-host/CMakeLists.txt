@@ -1,0 +1,7 @@
+find_package(OpenCL QUIET)
+if(OpenCL_FOUND AND NOT SPVLLC_SANITIZE)
+  add_executable(opencl-host main.c)
+  set_target_properties(opencl-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_link_libraries(opencl-host PRIVATE spvllc::static spvllc::llvm OpenCL::OpenCL)
+  target_link_options(opencl-host PRIVATE ${fast_linker})
+endif()

@@ -1,0 +1,5 @@
+add_executable(library-client client.c)
+set_target_properties(library-client PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_include_directories(library-client SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})
+target_link_libraries(library-client PRIVATE spvllc::static spvllc::llvm)
+target_link_options(library-client PRIVATE ${fast_linker})

@@ -1,0 +1,6 @@
+#include <value.h>
+
+kernel void fill(global int *out)
+{
+    out[get_global_id(0)] = VALUE;
+}
