@@ -129,6 +129,18 @@ static ResourceKind kind_of_argument(Interface *interface, LLVMValueRef function
     return interface->target->device_addresses ? RESOURCE_DEVICE_ADDRESS : RESOURCE_STORAGE_BUFFER;
 }
 
+static unsigned alignment_of_argument(LLVMValueRef function, unsigned index)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
+    LLVMTypeRef copied = copied_type(function, index);
+    LLVMAttributeRef stated = copied ? attribute_of(function, index, "align") : NULL;
+    unsigned natural =
+        LLVMABIAlignmentOfType(layout, copied ? copied : LLVMTypeOf(LLVMGetParam(function, index)));
+
+    return stated ? MAX(natural, (unsigned)MIN(LLVMGetEnumAttributeValue(stated), 1U << 30))
+                  : natural;
+}
+
 static void place_plain(Interface *interface, Kernel *kernel, Resource *argument,
                         LLVMValueRef function, unsigned index)
 {
@@ -139,9 +151,9 @@ static void place_plain(Interface *interface, Kernel *kernel, Resource *argument
     if (!LLVMTypeIsSized(type) || LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind)
         fail(interface->arena->failure, "argument %u has no fixed size", index);
 
-    uint64_t offset = round_up(kernel->plain_data.size, LLVMABIAlignmentOfType(layout, type));
+    uint64_t offset = round_up(kernel->plain_data.size, alignment_of_argument(function, index));
     uint64_t size = LLVMABISizeOfType(layout, type);
-    if (size > INT32_MAX - offset)
+    if (size > INT32_MAX || offset + size > INT32_MAX)
         fail(interface->arena->failure, "the arguments exceed 2 GiB; pass them in buffers");
     argument->offset = (uint32_t)offset;
     argument->size = (uint32_t)size;
@@ -222,12 +234,14 @@ static LLVMValueRef load_argument(LLVMBuilderRef builder, LLVMValueRef plain_dat
     if (!copied_type(function, index))
         return LLVMBuildLoad2(builder, type, source, "");
 
+    /* A driver may have no room for a large copy. Such data is not in push constants, which
+     * could not be indexed freely. */
+    if (argument->size > MAX_PUSH_CONSTANT_BYTES && attribute_of(function, index, "readonly"))
+        return LLVMBuildPointerCast(builder, source, type, "");
+
     LLVMValueRef copy = LLVMBuildAlloca(builder, copied_type(function, index), argument->name);
-    LLVMAttributeRef stated = attribute_of(function, index, "align");
-    unsigned alignment = LLVMABIAlignmentOfType(
-        LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)), copied_type(function, index));
-    if (stated)
-        LLVMSetAlignment(copy, MAX(alignment, (unsigned)LLVMGetEnumAttributeValue(stated)));
+    unsigned alignment = alignment_of_argument(function, index);
+    LLVMSetAlignment(copy, alignment);
     LLVMBuildMemCpy(builder, copy, alignment, source, alignment,
                     LLVMConstInt(word, argument->size, false));
     return LLVMBuildPointerCast(builder, copy, type, "");

@@ -105,6 +105,9 @@ enum {
     SPEC_WORK_DIMENSIONS = 1003,
 };
 
+/* How far before its object a 32-bit pointer may point and still keep its tag. */
+enum { ROOM_BEFORE_OBJECT = 1 << 16 };
+
 /* What every Vulkan device offers. */
 enum { MAX_PUSH_CONSTANT_BYTES = 128, MAX_UNIFORM_BYTES = 16384 };
 
@@ -122,7 +125,8 @@ struct Interface {
     bool shares_workgroup_size;
     bool uses_global_offset, uses_work_dimensions;
     uint32_t pointer_size;
-    uint32_t offset_bits; /* in a pointer's value, below the tag of its object */
+    bool uses_pointer_values; /* in memory or as integers */
+    uint32_t offset_bits;     /* in a pointer's value, below the tag of its object */
 
     /* The variables that stand for these follow one another in the module. */
     Vec(Resource *) declared;

@@ -93,14 +93,13 @@ Id bytes_into_unit(Shader *s, Pointer pointer, uint32_t size)
 }
 
 /* A pointer's value is its tag in the high bits plus its signed offset, so that a pointer just
- * before an object compares below it. In 32 bits only a little room is left for those. */
-enum { ROOM_BEFORE_OBJECT = 1 << 16 };
-
+ * before an object compares below it. */
 void pointer_to_words(Shader *s, Pointer pointer, Id words[2])
 {
     Id offset = offset_of(s, pointer);
     Id tag = tag_of(s, pointer);
 
+    s->interface->uses_pointer_values = true;
     if (s->interface->offset_bits < 32) {
         tag = word_op_with(s, SpvOpShiftLeftLogical, tag, s->interface->offset_bits);
         words[0] = word_op(s, SpvOpIAdd, tag, offset);
@@ -115,6 +114,7 @@ Pointer pointer_from_words(Shader *s, const Id words[2], uint32_t node)
 {
     uint32_t bits = s->interface->offset_bits;
 
+    s->interface->uses_pointer_values = true;
     if (bits < 32) {
         Id raised = word_op_with(s, SpvOpIAdd, words[0], ROOM_BEFORE_OBJECT);
         Id tag = word_op_with(s, SpvOpShiftRightLogical, raised, bits);

@@ -306,6 +306,13 @@ static void add_spec_ids(Json *json, Module module)
     add_numbers(json, "spec_ids", ids.at, ids.count);
 }
 
+static uint32_t max_buffer_size(const Interface *interface)
+{
+    if (interface->uses_pointer_values && interface->offset_bits < 32)
+        return (1U << interface->offset_bits) - ROOM_BEFORE_OBJECT - 1;
+    return INT32_MAX;
+}
+
 const char *reflect_as_json(Arena *arena, const Interface *interface, Module module)
 {
     Json *json = &(Json){interface->arena};
@@ -313,7 +320,7 @@ const char *reflect_as_json(Arena *arena, const Interface *interface, Module mod
     open_value(json, NULL, "{");
     add_needs(json, "capabilities", SpvOpCapability, module);
     add_needs(json, "extensions", SpvOpExtension, module);
-    add_number(json, "max_buffer_size", UINT64_C(1) << MIN(interface->offset_bits, 31));
+    add_number(json, "max_buffer_size", max_buffer_size(interface));
     if (interface->target->hlsl)
         add_spec_ids(json, module);
     if (interface->uses_global_offset)

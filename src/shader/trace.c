@@ -209,11 +209,21 @@ static void add_transfer(Shader *s, uint32_t address, uint32_t value, Id type, b
     PUSH(s->arena, &s->tracer->transfers, {address, value, type, is_store, s->line});
 }
 
+static bool is_plain_data(const Shader *s, uint32_t node)
+{
+    const Word *signature = definition_of(s->pool, s->entry->code->words[4]);
+    uint32_t count = length_of(signature) - 3;
+
+    return s->function == s->entry && count &&
+           node == s->entry->nodes[parameter_id(count - 1) ^ LOCAL];
+}
+
 static uint32_t receive_pointer(Shader *s, uint32_t address, Id type)
 {
     uint32_t node = new_node(s);
 
-    flow(s, memory_node(s, type), node);
+    /* The kernel's own pointers are never among its arguments. */
+    flow(s, is_plain_data(s, address) ? NOWHERE : memory_node(s, type), node);
     add_transfer(s, address, node, type, false);
     return node;
 }

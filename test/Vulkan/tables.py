@@ -9,7 +9,9 @@ from support.tools import compile_module
 from support.vulkan import TRIPLE, run_kernel
 
 for size in 200, 1030, 70_002:
-    table = random.Random(size).randbytes(size)
+    # Runs of equal bytes keep lavapipe's work on the largest short.
+    noise = random.Random(size).randbytes(size)
+    table = bytes(noise[i if i % 8192 < 1100 else i // 512] for i in range(size))
     text = "".join(f"\\{byte:02X}" for byte in table)
     module = f"""
     @table = internal addrspace(2) constant [{size} x i8] c"{text}"
