@@ -41,23 +41,25 @@ Id semantics_operand(Isel *s, Value semantics, SpvMemorySemanticsMask one_way)
     return semantics_id(s, order, bits & MEMORIES);
 }
 
+/* Vulkan has no flags, so there one is an int. */
 static Value apply_flag(Isel *s, const Op *op, Ordering ordering)
 {
-    if (op->code == SpvOpAtomicFlagClear) {
-        if (s->vulkan)
-            store_atomically(s, op->args[0], zero(s, s->i32), ordering);
-        else
-            EMIT_VOID(s->b, op->code, written_pointer_to(s, op->args[0], s->i32->id),
-                      ordering.scope, ordering.semantics);
-        return nothing(s);
+    bool sets = op->code == SpvOpAtomicFlagTestAndSet;
+    Value pointer = op->args[0];
+
+    if (s->vulkan) {
+        Value old = update_atomically(s, LLVMAtomicRMWBinOpXchg, pointer, integer(s, s->i32, sets),
+                                      ordering);
+        return sets ? resize(s, is_nonzero(s, old), op->type, ZEXT) : nothing(s);
     }
-    Value was_set = s->vulkan
-                        ? is_nonzero(s, update_atomically(s, LLVMAtomicRMWBinOpXchg, op->args[0],
-                                                          integer(s, s->i32, 1), ordering))
-                        : legal(s->i1, EMIT(s->b, op->code, s->i1->id,
-                                            written_pointer_to(s, op->args[0], s->i32->id),
-                                            ordering.scope, ordering.semantics));
-    return resize(s, was_set, op->type, ZEXT);
+
+    Word operands[] = {pointer_in(s, pointer, pointer.type->storage, s->i32->id), ordering.scope,
+                       ordering.semantics};
+    if (sets)
+        return resize(s, legal(s->i1, emit_value(s->b, op->code, s->i1->id, operands, 3)), op->type,
+                      ZEXT);
+    emit_void(s->b, op->code, operands, 3);
+    return nothing(s);
 }
 
 static Value apply_compare_exchange(Isel *s, const Op *op, Ordering ordering)

@@ -74,9 +74,11 @@ static void add_block(Isel *s, const Op *op, uint32_t index, LLVMValueRef kernel
     append_words(&s->scratch, operands, WORDS(size, alignment));
 }
 
+/* The specification has the range and the sizes of local buffers as values, but what drivers read,
+ * and all other producers write, is their addresses. */
 static Id ndrange_operand(Isel *s, Value pointer)
 {
-    return load(s, ndrange_type(s), pointer, (Access){(uint32_t)s->size_type->size}).id;
+    return pointer_in(s, pointer, SpvStorageClassFunction, ndrange_type(s)->id);
 }
 
 static Value emit_for_block(Isel *s, const Op *op, const Words *operands)
@@ -117,7 +119,7 @@ Value select_enqueue(Isel *s, const Op *op)
     for (uint32_t i = 0; i < locals; i++) {
         Value place = add_offset(s, op->args[block + 3], (int64_t)(i * s->size_type->size), true);
         PUSH(&s->scratch, &operands,
-             resize(s, load(s, s->size_type, place, (Access){4}), s->i32, ZEXT).id);
+             pointer_in(s, place, SpvStorageClassFunction, s->size_type->id));
     }
     return emit_for_block(s, op, &operands);
 }

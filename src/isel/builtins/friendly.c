@@ -279,6 +279,22 @@ Value apply_remainder(Isel *s, const Op *op)
     return CHOOSE(differs, binary(s, floats ? LLVMFAdd : LLVMAdd, rest, divisor), rest);
 }
 
+/* The low word, and the carry, borrow or high word. OpenCL runtimes lack these instructions. */
+Value apply_extended(Isel *s, const Op *op)
+{
+    Value x = op->args[0];
+    Value y = op->args[1];
+    Value low = op->code == SpvOpIAddCarry    ? ADD(x, y)
+                : op->code == SpvOpISubBorrow ? SUB(x, y)
+                                              : MUL(x, y);
+    Value high = op->code == SpvOpUMulExtended   ? CALL(u_mul_hi, x, y)
+                 : op->code == SpvOpSMulExtended ? CALL(s_mul_hi, x, y)
+                 : op->code == SpvOpIAddCarry    ? ICMP(ULT, low, x)
+                                                 : ICMP(ULT, x, y);
+
+    return from_members(s, op->type, (Value[]){low, resize(s, high, x.type, ZEXT)});
+}
+
 Value apply_any_or_all(Isel *s, const Op *op)
 {
     if (op->args[0].type->kind != INTEGER)

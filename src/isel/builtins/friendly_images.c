@@ -71,6 +71,8 @@ static bool takes_operands(const Op *op, const Word *image, Word mask, const Val
     if (image[IMAGE_MULTISAMPLED])
         return !samples && mask == SpvImageOperandsSampleMask && extra->type->kind == INTEGER &&
                !extra->type->is_vector;
+    if (mask == SpvImageOperandsLodMask && op->code == SpvOpImageRead)
+        return false;
     if (mask == SpvImageOperandsLodMask)
         return extra->type->kind == (samples ? FLOAT : INTEGER) && extra->type->bits == 32 &&
                !extra->type->is_vector;

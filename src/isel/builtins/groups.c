@@ -70,7 +70,7 @@ Value apply_reduction(Isel *s, const Op *op)
         return import_instead(s, op);
     if (op->type->form == PIECES)
         return by_pieces(s, apply_reduction, op);
-    if (op->type->form == WIDENED)
+    if (op->type->form == WIDENED && !strstr(find_instruction(op->code)->name, "Logical"))
         return reduce_widened(s, op);
     if (op->code >= SpvOpGroupNonUniformIAdd && op->code <= SpvOpGroupNonUniformLogicalXor)
         need_capability(s->b, clustered ? SpvCapabilityGroupNonUniformClustered

@@ -148,8 +148,8 @@ static bool fits_letter(Isel *s, char letter, const Type *type, const Type *gene
     case 'v': return type->kind == VOID;
     case '?': return type->kind != VOID;
     default:
-        return strchr("pPegGLW", letter) ? type->kind == POINTER && !type->is_vector
-                                         : is_scalar_integer(type);
+        return strchr("pegGLW", letter) ? type->kind == POINTER && !type->is_vector
+                                        : is_scalar_integer(type);
     }
 }
 
@@ -166,6 +166,8 @@ static bool is_valid_scope(const Isel *s, const Op *op, uint32_t index)
                (!s->vulkan || scope != SpvScopeWorkgroup);
     if (executes && s->vulkan && op->code != SpvOpControlBarrier &&
         !is_uniform_collective(op->code))
+        return scope == SpvScopeSubgroup;
+    if (executes && strstr(find_instruction(op->code)->name, "NonUniform"))
         return scope == SpvScopeSubgroup;
     if (executes)
         return scope == SpvScopeWorkgroup || scope == SpvScopeSubgroup;
@@ -236,7 +238,7 @@ Value truth_of(Isel *s, Value integer)
 Id pointer_in(Isel *s, Value pointer, SpvStorageClass storage, Id pointee)
 {
     return emit_pointer_cast(s->b, cast_storage(s, pointer.id, storage),
-                             pointer_type_id(s->pool, storage, pointee));
+                             INTERN(s->pool, SpvOpTypePointer, SELF, storage, pointee));
 }
 
 static Id operand_for(Isel *s, char letter, Value value, const Type *generic)
@@ -252,24 +254,25 @@ static Id operand_for(Isel *s, char letter, Value value, const Type *generic)
     case 'B': return truth_of(s, value).id;
     case 'i': return resize(s, value, s->i32, ZEXT).id;
     case 'z': return resize(s, value, s->size_type, ZEXT).id;
-    case 'P': return pointer_to(s, value, generic->id);
     case 'e': return pointer_to(s, value, generic->scalar->id);
     case 'g': return pointer_in(s, value, anywhere, s->byte_id);
     case 'G': return pointer_in(s, value, SpvStorageClassCrossWorkgroup, s->byte_id);
     case 'L': return pointer_in(s, value, anywhere, INTERN(s->pool, SpvOpTypeDeviceEvent, SELF));
-    case 'W': return pointer_to(s, value, INTERN(s->pool, SpvOpTypeEvent, SELF));
+    case 'W':
+        return pointer_in(s, value, value.type->storage, INTERN(s->pool, SpvOpTypeEvent, SELF));
     default: return value.id;
     }
 }
 
 Value apply_as_is(Isel *s, const Op *op)
 {
-    if (involves_soft_floats(op) && !is_aggregate(op->type))
+    if (involves_soft_floats(op))
         return through_float(s, apply_as_is, op);
-    if (involves(op, PIECES) && op->type->is_vector)
-        return by_pieces(s, apply_as_is, op);
 
     Spelling spelling = spell(s, op);
+    if (involves(op, PIECES) && op->type->is_vector && !strpbrk(spelling.signature->shape, "eI"))
+        return by_pieces(s, apply_as_is, op);
+
     char result = *spelling.signature->shape;
     const Type *type = result == 'i'          ? s->i32
                        : strchr("bB", result) ? int_like(s, 1, op->type)

@@ -23,7 +23,7 @@ Id semantics_operand(Isel *s, Value semantics, SpvMemorySemanticsMask one_way);
 
 /* True where an integer is not 0. */
 Value truth_of(Isel *s, Value integer);
-/* A pointer to `pointee` in that storage class. */
+/* A pointer to `pointee` in that storage class, typed even among untyped pointers. */
 Id pointer_in(Isel *s, Value pointer, SpvStorageClass storage, Id pointee);
 
 /* Whether memory operands have only what a kernel may say, and a sound alignment. */

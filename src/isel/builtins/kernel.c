@@ -1,5 +1,5 @@
 /* Builtins by which work-items find and wait for one another. */
-#include "isel/builtins/builtins.h"
+#include "isel/builtins/instruction.h"
 #include "isel/legalise/atomic.h"
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
@@ -172,8 +172,8 @@ Value select_async_copy(Isel *s, const Op *op)
 
     const Value *x = op->args;
     Id element = element_type_id(s, op);
-    Id to = pointer_to(s, x[0], element);
-    Id from = pointer_to(s, x[1], element);
+    Id to = pointer_in(s, x[0], x[0].type->storage, element);
+    Id from = pointer_in(s, x[1], x[1].type->storage, element);
     Id count = as_size(s, x[2]);
     Id stride = as_size(s, op->count == 5 ? x[3] : integer(s, s->size_type, 1));
 
@@ -228,7 +228,7 @@ Value select_wait_events(Isel *s, const Op *op)
 
     Id count = resize(s, op->args[0], s->i32, ZEXT).id;
     EMIT_VOID(s->b, SpvOpGroupWaitEvents, scope_id(s, SpvScopeWorkgroup), count,
-              pointer_to(s, op->args[1], event_type_id(s)));
+              pointer_in(s, op->args[1], op->args[1].type->storage, event_type_id(s)));
     return nothing(s);
 }
 

@@ -12,7 +12,7 @@ template <class T> struct Pair { T low, high; };
 
 extern "C" const size3 __spirv_BuiltInLocalInvocationId;
 size_t __spirv_BuiltInGlobalInvocationId(int);
-__attribute__((opencl_local)) void *__spirv_GenericCastToPtrExplicit_ToLocal(void *, int);
+__attribute__((opencl_global)) void *__spirv_GenericCastToPtrExplicit_ToGlobal(void *, int);
 int __spirv_SpecConstant(int, int);
 int __spirv_AtomicSMax(int *, Scope::Flag, unsigned, int);
 int __spirv_AtomicCompareExchange(int *, Scope::Flag, unsigned, unsigned, int, int);
@@ -53,7 +53,7 @@ static void compute(int *in, int *all)
     *out++ = __spirv_ConvertFToU_Ruchar_sat_rtp(x * 0.75f);
     *out++ = __spirv_SDot(x, 0x0201, 0);
     *out++ = __spirv_BitFieldSExtract(x, 2, 3);
-    *out++ = __spirv_GenericCastToPtrExplicit_ToLocal(out, 4) == nullptr;
+    *out = *(__attribute__((opencl_global)) int *)__spirv_GenericCastToPtrExplicit_ToGlobal(in, 5) == in[0];
 }
 
 void submit(int *in, int *out)

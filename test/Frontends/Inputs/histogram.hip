@@ -16,7 +16,7 @@ struct Reverser : Binner { __device__ int bin(int x, int bins) const override { 
 __constant__ int offsets[2] = {0, 3};
 extern __shared__ int counts[];
 
-static __device__ __attribute__((noinline)) void tally(int bin)
+static __device__ __attribute__((INLINING)) void tally(int bin)
 {
     __atomic_fetch_add(&counts[bin], 1, __ATOMIC_RELAXED);
 }
