@@ -31,7 +31,15 @@ def vectors(scalars):
 INTEGERS = vectors(["i8", "i16", "i32", "i32", "i64"]) + ["i24", "i128"]
 FLOATS = vectors(["half", "float", "float", "double", "bfloat"])
 POINTERS = [f"ptr addrspace({n})" for n in range(5)]
-IMAGES = [(0, 0, 0, 0), (1, 0, 0, 0), (1, 1, 0, 0), (1, 0, 1, 0), (1, 0, 0, 1), (2, 0, 0, 0), (5, 0, 0, 0)]
+IMAGES = [
+    (0, 0, 0, 0),
+    (1, 0, 0, 0),
+    (1, 1, 0, 0),
+    (1, 0, 1, 0),
+    (1, 0, 0, 1),
+    (2, 0, 0, 0),
+    (5, 0, 0, 0),
+]
 MATRICES = [
     handle("CooperativeMatrixKHR", component, 3, 8, 8, use)
     for component in ("i8", "i32", "float", "bfloat")
@@ -72,7 +80,9 @@ def instructions():
 def type_for(rng, letter, generic):
     lanes, scalar = re.fullmatch(r"(<\d+ x )?(.*?)>?", generic).groups()
     if letter in "UNB" and generic not in MATRICES:
-        element = rng.choice({"B": ["i1", "i8"], "U": ["i16", "i32"], "N": ["i16", "float"]}[letter])
+        element = rng.choice(
+            {"B": ["i1", "i8"], "U": ["i16", "i32"], "N": ["i16", "float"]}[letter]
+        )
         return f"{lanes}{element}>" if lanes else element
     if generic in MATRICES:
         scalar = generic.split(", ")[1]
@@ -87,8 +97,9 @@ def operands_for(rng, row, letters, generic):
         if kind.startswith("IdResult") or ("quantifier" in operand and rng.random() < 0.5):
             continue
         if kind == "IdRef":
-            yield (chosen := type_for(rng, letters[0], generic)), (
-                rng.choice([None, 0, 1, 4]) if chosen == "i32" else None
+            yield (
+                (chosen := type_for(rng, letters[0], generic)),
+                (rng.choice([None, 0, 1, 4]) if chosen == "i32" else None),
             )
             letters = letters[1:] or letters
         elif kind == "IdScope":
@@ -103,7 +114,9 @@ def operands_for(rng, row, letters, generic):
 
 def module_for(rng, row, kind, shape):
     numbers = {"INTEGERS": INTEGERS, "FLOATS": FLOATS, "NUMBERS": INTEGERS + FLOATS}
-    generic = rng.choice(MATRICES if "M" in shape and rng.random() < 0.6 else numbers.get(kind, ANYTHING))
+    generic = rng.choice(
+        MATRICES if "M" in shape and rng.random() < 0.6 else numbers.get(kind, ANYTHING)
+    )
     result = type_for(rng, shape[0], generic)
     operands = list(operands_for(rng, row, shape[2:], generic))
     if operands and rng.random() < 0.3:
@@ -112,7 +125,9 @@ def module_for(rng, row, kind, shape):
         result = rng.choice(ANYTHING)
 
     name = "__spirv_" + row["opname"][2:] + rng.choice(["", "", "_Ruint", "_Rint_sat_rtz"])
-    arguments = [f"{t} {f'%x{i}' if value is None else value}" for i, (t, value) in enumerate(operands)]
+    arguments = [
+        f"{t} {f'%x{i}' if value is None else value}" for i, (t, value) in enumerate(operands)
+    ]
     call = f"call {result} @{name}({', '.join(arguments)})"
     return f"""
 declare {result} @{name}({", ".join(t for t, _ in operands)})
@@ -135,7 +150,9 @@ def main(first, count):
         elif done.returncode == 1:
             continue
         if done.returncode:
-            faults.append(f"seed {seed} {options}: {module.splitlines()[3]}\n{done.stderr.decode()}")
+            faults.append(
+                f"seed {seed} {options}: {module.splitlines()[3]}\n{done.stderr.decode()}"
+            )
     assert not faults, "".join(faults)
     assert emitted > count / 3, f"only {emitted} calls became instructions"
 

@@ -17,7 +17,11 @@ def declarations():
     text = re.sub(r"__attribute__\(\(\w+\)\)", "", header.decode())
     for result, name, parameters in DECLARATION.findall(text):
         if not UNKNOWN.match(name):
-            yield result, name, [p.strip() for p in parameters.split(",") if p.strip() not in "void"]
+            yield (
+                result,
+                name,
+                [p.strip() for p in parameters.split(",") if p.strip() not in "void"],
+            )
 
 
 def named(parameter, name):

@@ -53,7 +53,10 @@ def fields(x, y, offset, count):
 
 def dots(x, y, unsigned_total, signed_total):
     def dot(formats):
-        left, right = (struct.unpack("4" + f, struct.pack("I", v)) for f, v in zip(formats, (x, y), strict=True))
+        left, right = (
+            struct.unpack("4" + f, struct.pack("I", v))
+            for f, v in zip(formats, (x, y), strict=True)
+        )
         return sum(a * b for a, b in zip(left, right, strict=True))
 
     def added(formats):
