@@ -1,5 +1,5 @@
-#include "isel/debug/debug.h"
 #include "isel/symbols.h"
+#include "isel/debug/debug.h"
 
 #include "isel/annotations.h"
 #include "isel/decorations.h"
@@ -124,6 +124,9 @@ static SpvStorageClass storage_of_variable(Isel *s, LLVMValueRef variable)
 
     if (LLVMIsThreadLocal(variable))
         REFUSE(s, "'%s' is thread-local, and SPIR-V has no such storage", name_of(variable));
+    if (type_of(s, LLVMGlobalGetValueType(variable))->holds_matrix)
+        REFUSE(s, "'%s' holds a cooperative matrix, which only a function's own variable can",
+               name_of(variable));
     if (pointer->space == SPACE_PRIVATE)
         need_mode(s, PRIVATE_IS_GENERIC);
     if (pointer->storage == SpvStorageClassGeneric || pointer->storage == SpvStorageClassFunction)

@@ -116,6 +116,7 @@ static void classify_aggregate(Isel *s, Type *type, bool is_struct)
         type->members[i] = type_of(s, is_struct ? LLVMStructGetTypeAtIndex(type->llvm, i)
                                                 : LLVMGetElementType(type->llvm));
         type->depth = MAX(type->depth, type->members[i]->depth + 1);
+        type->holds_matrix |= type->members[i]->holds_matrix;
         ids[i] = type->members[i]->id;
     }
     for (unsigned i = 0; is_struct && i < distinct && LLVMTypeIsSized(type->llvm); i++)
@@ -194,6 +195,7 @@ static void classify_handle(Isel *s, Type *type)
         type->id = handle_type_id(s, type->llvm, name + strlen("spirv."));
     if (!type->id)
         REFUSE(s, "the type %s is not one of SPIR-V's", type_name(s, type));
+    type->holds_matrix = is_matrix(s, type);
 }
 
 static void classify(Isel *s, Type *type)

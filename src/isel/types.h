@@ -30,6 +30,7 @@ struct Type {
     uint32_t lanes; /* 1 for a scalar */
     Id id;          /* holds a whole value: see `pack` */
     bool is_vector;
+    bool holds_matrix; /* a cooperative one, which only private memory can hold */
     uint8_t fraction_bits;
     const Type *scalar; /* itself, unless it is a vector */
     const Type *part;

@@ -5,6 +5,7 @@
 ; RUN: %checked %t/optional.ll --spirv-ext=+SPV_KHR_expect_assume,+SPV_EXT_arithmetic_fence,+SPV_EXT_optnone,+SPV_KHR_float_controls2,+SPV_KHR_bit_instructions,+SPV_KHR_linkonce_odr,+SPV_INTEL_function_pointers \
 ; RUN:   | FileCheck %s --check-prefix=NAMED
 ; PLAIN-NOT: OpExtension
+; PLAIN: OpLoad {{.*}} Volatile
 ; PLAIN: OpSwitch
 ; NAMED-DAG: LinkageAttributes "shared" LinkOnceODR
 ; NAMED-DAG: FPFastMathMode AllowContract|AllowReassoc

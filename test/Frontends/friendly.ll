@@ -13,7 +13,8 @@
 ; CHECK-DAG: OpDecorate %[[#]] BuiltIn LocalInvocationId
 ; CHECK-DAG: LinkageAttributes "__spirv_IAdd" Import
 ; CHECK-DAG: LinkageAttributes "_Z3maxIiET_S0_S0_" Import
-; CHECK-DAG: %[[#FLAG:]] = OpSpecConstantTrue
+; CHECK-DAG: OpConstantSampler %[[#]] Clamp 0 Nearest
+; CHECK-DAG: OpSpecConstantTrue
 ; CHECK-DAG: %[[#HALF:]] = OpSpecConstant %[[#]] 0.5
 ; CHECK-DAG: OpSpecConstantComposite %[[#]] %[[#HALF]] %[[#HALF]]
 ; CHECK: %[[#SAMPLED:]] = OpSampledImage
@@ -26,6 +27,7 @@
 @table = addrspace(1) global i32 1, !spirv.Decorations !{!{i32 5635, !"table"}}
 @__spirv_BuiltInWorkgroupId = external addrspace(1) constant <3 x i32>
 
+declare <4 x float> @_Z11read_imagef11ocl_image2d11ocl_samplerDv2_i(%Image, i32, <2 x i32>)
 declare i64 @_Z27__spirv_LocalInvocationId_yv()
 declare i1 @_Z20__spirv_SpecConstantib(i32, i1)
 declare float @_Z20__spirv_SpecConstantif(i32, float)
@@ -56,6 +58,7 @@ copy:
   br label %done
 
 done:
+  %old = call <4 x float> @_Z11read_imagef11ocl_image2d11ocl_samplerDv2_i(%Image %image, i32 20, <2 x i32> zeroinitializer)
   %sum = call float @__spirv_IAdd(float %rounded, float %half)
   %most = call i32 @_Z3maxIiET_S0_S0_(i32 %group, i32 1)
   store float %sum, ptr addrspace(1) %place

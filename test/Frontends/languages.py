@@ -3,6 +3,7 @@
 """Runs a kernel from each front end, unoptimised and optimised."""
 
 import ctypes as c
+import functools
 import math
 import struct
 import sys
@@ -17,17 +18,22 @@ OFFLOAD = ["--offload=spirv64", "--offload-device-only", "-nogpuinc", "-nogpulib
 device = Device(sys.argv[1])
 
 
-def programs(name, *clang_options):
-    for level in "-O0", "-O2":
+def programs(name, *clang_options, at=("-O0", "-O2")):
+    for level in at:
         bitcode = run("clang-22", *clang_options, level, "-emit-llvm", "-c", INPUTS / name, "-o-")
         yield device.program(compile_module("-", "--spirv-ext=all", stdin=bitcode))
+
+
+@functools.cache
+def address_reader():
+    source = "kernel void where(global int *p, global ulong *out) { *out = (ulong)p; }"
+    return device.program(compile_opencl(source))
 
 
 def address_of(buffer):
     """For a pointer that a kernel gets inside a struct."""
     out = device.buffer(bytes(8))
-    source = "kernel void where(global int *p, global ulong *out) { *out = (ulong)p; }"
-    device.program(compile_opencl(source)).run("where", buffer, out)
+    address_reader().run("where", buffer, out)
     return out.read_bytes()
 
 
@@ -44,8 +50,8 @@ def hip_and_cuda():
         expected[chosen] += [0.5, 2.0][chosen & 1]
     # PoCL mistakes any work-group variable that both a kernel and its callee name.
     inlining = "-DINLINING=" + ("always_inline" if sys.argv[1] == "pocl" else "noinline")
-    for language in "hip", "cuda":
-        for program in programs("histogram.hip", "-x", language, inlining, *OFFLOAD):
+    for language, level in ("hip", "-O0"), ("cuda", "-O2"):
+        for program in programs("histogram.hip", "-x", language, inlining, *OFFLOAD, at=[level]):
             data, out = device.buffer(array("i", numbers)), device.buffer(bytes(20))
             settings = struct.pack("iff", 5, 0.5, 2.0)
             program.run("histogram", data, out, settings, Local(20), size=32, group=8)

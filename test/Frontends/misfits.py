@@ -28,7 +28,7 @@ def vectors(scalars):
     return scalars * 4 + [f"<{n} x {t}>" for t in scalars for n in (2, 3, 4, 5)]
 
 
-INTEGERS = vectors(["i8", "i16", "i32", "i32", "i64"]) + ["i24", "i128"]
+INTEGERS = [*vectors(["i8", "i16", "i32", "i32", "i64"]), "i24", "i128"]
 FLOATS = vectors(["half", "float", "float", "double", "bfloat"])
 POINTERS = [f"ptr addrspace({n})" for n in range(5)]
 IMAGES = [

@@ -24,7 +24,8 @@ kernel void dots(global uint4 *in, global uint8 *out)
     out[get_global_id(0)] = (uint8)(
         dot(as_uchar4(x.x), as_uchar4(x.y)), dot(as_char4(x.x), as_char4(x.y)),
         dot(as_uchar4(x.x), as_char4(x.y)), dot_4x8packed_su_int(x.x, x.y),
-        dot_acc_sat(as_uchar4(x.x), as_uchar4(x.y), x.z), dot_acc_sat_4x8packed_ss_int(x.x, x.y, x.w),
+        dot_acc_sat(as_uchar4(x.x), as_uchar4(x.y), x.z),
+        dot_acc_sat_4x8packed_ss_int(x.x, x.y, x.w),
         dot_acc_sat_4x8packed_us_int(x.x, x.y, x.w), dot_4x8packed_uu_uint(x.x, x.y));
 }
 

@@ -38,9 +38,10 @@ kernel void parent(global int *out, int step)
     void (^fill)(void) = ^{ out[get_global_id(0)] = step * get_global_id(0); };
 
     out[32] = get_kernel_work_group_size(fill) > 0;
-    out[33] = enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(8), 0, NULL, &filled, fill);
-    out[34] = enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(8, 4), 1, &filled, NULL,
-        ^(local void *first, local void *second) {
+    out[33] = enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(8),
+        0, NULL, &filled, fill);
+    out[34] = enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(8, 4),
+        1, &filled, NULL, ^(local void *first, local void *second) {
             local int *a = first, *b = second;
             int i = get_local_id(0);
             a[i] = out[get_global_id(0)];

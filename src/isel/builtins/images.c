@@ -170,8 +170,26 @@ static Value emit_read(Isel *s, const Op *op, SpvOp instruction, const Operands 
     return resize_float(s, op->type->is_vector ? result : lane(s, result, 0), op->type);
 }
 
+/* In SPIR 1.2 a sampler is an int, and a constant one is its initialiser. */
+static Value read_with_integer_sampler(Isel *s, const Op *op)
+{
+    const Type *sampler =
+        type_of(s, LLVMTargetExtTypeInContext(s->context, "spirv.Sampler", NULL, 0, NULL, 0));
+    Value *args = arena_copy(&s->scratch, op->args, op->count * sizeof(Value));
+    Op call = *op;
+
+    args[1] = call_builtin(s, BUILTIN_literal_sampler, sampler, op->args + 1, 1);
+    call.args = args;
+    return select_read_image(s, &call);
+}
+
 Value select_read_image(Isel *s, const Op *op)
 {
+    const char *second =
+        op->callee->mangled.count > 1 ? op->callee->mangled.parameters[1].name : NULL;
+
+    if (op->args[1].type == s->i32 && second && starts_with(second, "ocl_sampler"))
+        return read_with_integer_sampler(s, op);
     if (involves_soft_floats(op))
         return through_float(s, select_read_image, op);
 
