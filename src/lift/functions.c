@@ -19,14 +19,6 @@ static void count_edge(Lifter *l, uint64_t key)
     map_put(l->arena, &l->edge_counts, key, map_get(&l->edge_counts, key) + 1);
 }
 
-static bool is_repeated(Lifter *l, const void *item)
-{
-    bool repeated = map_get(&l->seen, pointer_key(item));
-
-    map_put(l->arena, &l->seen, pointer_key(item), true);
-    return repeated;
-}
-
 static LLVMBasicBlockRef edge_to(Lifter *l, Id target)
 {
     LLVMBasicBlockRef block = block_named(l, target);
@@ -77,8 +69,9 @@ static LLVMValueRef lift_switch(Lifter *l, const Word *inst)
     map_clear(&l->seen);
     for (uint32_t i = 3; i < length_of(inst); i += step) {
         LLVMValueRef number = number_from(l, type, inst + i);
-        if (is_repeated(l, number))
+        if (map_get(&l->seen, pointer_key(number)))
             REJECT(l, "two cases have the same value");
+        map_put(l->arena, &l->seen, pointer_key(number), true);
         LLVMAddCase(branch, number, edge_to(l, inst[i + step - 1]));
     }
     return branch;
@@ -131,8 +124,15 @@ static void complete_phi(Lifter *l, const Phi *phi)
         LLVMBasicBlockRef from = block_named(l, parent);
         l->block = lifted(l, parent)->block;
         uint32_t edges = map_get(&l->edge_counts, pair_key(l->block, phi->block));
-        if (!edges || is_repeated(l, from))
-            REJECT(l, edges ? "%%%u is named twice" : "%%%u does not branch to this block", parent);
+        if (!edges)
+            REJECT(l, "%%%u does not branch to this block", parent);
+        /* The Khronos translator names a block once for each edge, as LLVM does. */
+        Id earlier = map_get(&l->seen, parent);
+        if (earlier && earlier != phi->inst[i])
+            REJECT(l, "it has two values for %%%u", parent);
+        if (earlier)
+            continue;
+        map_put(l->arena, &l->seen, parent, phi->inst[i]);
         spend(l, edges - 1);
         LLVMPositionBuilderBefore(l->builder, LLVMGetBasicBlockTerminator(from));
         LLVMValueRef incoming = typed_value(l, phi->inst[i], LLVMTypeOf(value));
