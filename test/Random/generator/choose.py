@@ -22,6 +22,7 @@ from generator.types import (
     Type,
     Vector,
     float_of,
+    leaves,
     scalar_of,
     size_of,
     total_bits,
@@ -199,7 +200,7 @@ def constant(b: Builder, of: Type) -> Value:
             return splat(of, constant(b, of.element))
         case Vector():
             return Value(of, f"<{listed(constant(b, of.element) for _ in range(of.lanes))}>")
-        case Array() | Struct() if not b.chance(0.1):
+        case Array() | Struct() if not b.chance(0.1) and leaves(of):
             members = listed(constant(b, member) for member in of.members)
             return Value(of, of.enclose(members) if isinstance(of, Struct) else f"[{members}]")
     return Value(of, "zeroinitializer")

@@ -64,13 +64,13 @@ def change_sign(b: Builder) -> Value:
         case "fabs":
             return b.intrinsic(x.type, "fabs", x)
 
-    def by_bits() -> Value:
-        size, sign = (b.convert("bitcast", each, I16) for each in (x, y))
-        differ = b.compare("icmp slt", b.binary("xor", size, sign), 0)
-        return b.cast("bitcast", b.select(differ, b.binary("add", size, 0x8000), size), x.type)
+    def through_float() -> Value:
+        size, sign = (b.convert("fpext", each, FLOAT) for each in (x, y))
+        bits = b.convert("bitcast", b.intrinsic(size.type, "copysign", size, sign), I32)
+        return b.cast("bitcast", b.convert("trunc", b.binary("lshr", bits, 16), I16), x.type)
 
     result = b.intrinsic(x.type, "copysign", x, y)
-    return on_host(b, result, by_bits) if float_of(x.type) == BFLOAT else result
+    return on_host(b, result, through_float) if float_of(x.type) == BFLOAT else result
 
 
 @statement(3, "floats")
