@@ -5,7 +5,9 @@ void declare_version(Requirements *r, Version version, const char *user)
     if (version > r->target->max_version)
         fail(r->arena->failure, "%s needs SPIR-V 1.%d, and the target has 1.%d; %s", user,
              version - VERSION_FIRST, r->target->max_version - VERSION_FIRST,
-             r->target->environment ? "choose a later --target-env" : "raise --spirv-max-version");
+             r->target->environment && r->target->opencl_version < 30
+                 ? "choose a later --target-env"
+                 : "raise --spirv-max-version");
     r->version = MAX(r->version, version);
 }
 

@@ -14,15 +14,14 @@ static bool is_specialised_length(const Isel *s, Value count)
 
 static Id allocate_on_stack(Isel *s, Id element, Value count)
 {
-    Id type = pointer_type_id(s->pool, SpvStorageClassFunction, element);
+    /* Even among untyped pointers, the type is what says what the elements are. */
+    Id type = INTERN(s->pool, SpvOpTypePointer, SELF, SpvStorageClassFunction, element);
     Id length = resize(s, count, s->size_type, ZEXT).id;
 
     if (s->vulkan)
         REFUSE(s, "Vulkan has no alloca of a run-time size; give the array a constant size");
     require_extension(s->target, SPV_INTEL_variable_length_array, "an alloca of a run-time size",
                       s->failure);
-    if (s->pool->untyped_pointers)
-        return EMIT(s->b, SpvOpUntypedVariableLengthArrayINTEL, type, element, length);
     return EMIT(s->b, SpvOpVariableLengthArrayINTEL, type, length);
 }
 
@@ -36,6 +35,9 @@ Value allocate_dynamically(Isel *s, LLVMValueRef alloca)
                     : allocate_on_stack(s, element, count);
 
     DECORATE(s->b, memory, SpvDecorationAlignment, LLVMGetAlignment(alloca));
+    if (s->pool->untyped_pointers)
+        memory =
+            emit_pointer_cast(s->b, memory, pointer_type_id(s->pool, SpvStorageClassFunction, 0));
     return legal(type, cast_storage(s, memory, type->storage));
 }
 

@@ -16,6 +16,7 @@
 ; NAMED-DAG: OpBitReverse
 ; NAMED-DAG: OpFunctionPointerCallINTEL
 
+; RUN: %checked %t/stored.ll --spirv-ext=all,+SPV_KHR_untyped_pointers | FileCheck %s --check-prefix=REAL
 ; RUN: %refused %t/handed.ll | FileCheck %s --check-prefix=HANDED
 ; RUN: %refused %t/stored.ll | FileCheck %s --check-prefix=HANDED
 ; RUN: %checked %t/handed.ll --spirv-ext=all | FileCheck %s --check-prefix=REAL

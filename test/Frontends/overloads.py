@@ -3,7 +3,7 @@
 
 import re
 
-from support.tools import SPIRV_TOOLS, compile_opencl, run
+from support.tools import compile_module, run
 
 LANGUAGE = ["-cl-std=CL3.0", "-cl-no-stdinc", "-include", "opencl-c.h"]
 FEATURES = ["-Dcl_khr_work_group_uniform_arithmetic"]
@@ -47,9 +47,9 @@ def caller(number, result, name, parameters):
 callers = [caller(number, *declaration) for number, declaration in enumerate(declarations())]
 assert len(callers) > 12000, len(callers)
 source = "#pragma OPENCL EXTENSION all : disable\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
-binary = compile_opencl(
-    source + "\n".join(callers), "-O0", "-w", *LANGUAGE, *FEATURES, options=["--spirv-ext=all"]
-)
-assembly = run(SPIRV_TOOLS / "spirv-dis", "--raw-id", "-", stdin=binary).decode()
-imports = re.findall(r'LinkageAttributes "(\w+)" Import', assembly)
-assert not imports, imports
+clang = ["clang-22", "--target=spirv64", "-emit-llvm", "-c", "-O0", "-w", *LANGUAGE, *FEATURES]
+bitcode = run(*clang, "-x", "cl", "-", "-o-", stdin=(source + "\n".join(callers)).encode())
+for extensions in "all", "all,+SPV_KHR_untyped_pointers,+SPV_KHR_bit_instructions":
+    binary = compile_module("-", f"--spirv-ext={extensions}", stdin=bitcode)
+    imports = re.findall(rb"_Z\d+\w+", binary)  # the callers' own names are not mangled
+    assert not imports, imports

@@ -1,5 +1,5 @@
 /* Conversions that round or saturate, and vload and vstore. */
-#include "isel/builtins/builtins.h"
+#include "isel/builtins/instruction.h"
 #include "isel/legalise/access.h"
 #include "isel/legalise/shorthand.h"
 #include "isel/legalise/soft_float.h"
@@ -202,9 +202,12 @@ static bool is_one_instruction(const Isel *s, const Op *op, const Type *type)
 /* Writes the offset and the pointer. */
 static void address_operands(Isel *s, const Op *op, const Type *type, Word *operands)
 {
+    Value pointer = op->args[op->count - 1];
+    Id element = moves_halves(op) ? stored_half_type_id(s) : type->scalar->id;
+
     operands[0] = resize(s, op->args[op->count - 2], s->size_type, ZEXT).id;
-    operands[1] = (op->type->kind == VOID ? written_pointer_to : pointer_to)(
-        s, op->args[op->count - 1], moves_halves(op) ? stored_half_type_id(s) : type->scalar->id);
+    pointer.id = (op->type->kind == VOID ? written_pointer_to : pointer_to)(s, pointer, element);
+    operands[1] = pointer_in(s, pointer, pointer.type->storage, element);
 }
 
 Value select_vector_load(Isel *s, const Op *op)

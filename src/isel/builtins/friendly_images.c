@@ -1,11 +1,13 @@
 /* Image instructions in SPIR-V-friendly IR, put in OpenCL C's terms. */
 #include "isel/builtins/instruction.h"
+#include "isel/calls.h"
 #include "isel/select.h"
 
-static bool is_call_of(LLVMValueRef value, const char *name)
+static bool is_call_of(Isel *s, LLVMValueRef value, const char *name)
 {
-    return LLVMIsACallInst(value) && LLVMIsAFunction(LLVMGetCalledValue(value)) &&
-           strstr(name_of(LLVMGetCalledValue(value)), name);
+    LLVMValueRef callee =
+        LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+    return callee && strstr(name_of(callee), name) && is_builtin(s, callee);
 }
 
 /* It may not leave its block, so each use makes its own. Only a store needs this one. */
@@ -17,7 +19,7 @@ Value apply_sampled_image(Isel *s, const Op *op)
         return import_instead(s, op);
     for (LLVMUseRef use = LLVMGetFirstUse(op->call); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (is_call_of(user, "__spirv_ImageSampleExplicitLod"))
+        if (is_call_of(s, user, "__spirv_ImageSampleExplicitLod"))
             continue;
         if (!LLVMIsAStoreInst(user) ||
             LLVMGetInstructionParent(user) != LLVMGetInstructionParent(op->call))
@@ -82,13 +84,6 @@ static bool takes_operands(const Op *op, const Word *image, Word mask, const Val
     return !mask && !samples;
 }
 
-static Value refuse_or_import(Isel *s, const Op *op)
-{
-    if (op->code == SpvOpImageSampleExplicitLod && !is_local(op->args[0].id))
-        REFUSE(s, "'%s' does not take these operands", op->row->name);
-    return import_instead(s, op);
-}
-
 Value apply_texel_access(Isel *s, const Op *op)
 {
     bool writes = op->code == SpvOpImageWrite;
@@ -102,7 +97,7 @@ Value apply_texel_access(Isel *s, const Op *op)
     uint64_t level;
 
     if (op->code == SpvOpImageSampleExplicitLod) {
-        if (!is_call_of(maker, "__spirv_SampledImage") || LLVMGetNumArgOperands(maker) != 2 ||
+        if (!is_call_of(s, maker, "__spirv_SampledImage") || LLVMGetNumArgOperands(maker) != 2 ||
             !is_declared_by(s, operand(s, maker, 0).type, SpvOpTypeImage) ||
             !is_declared_by(s, operand(s, maker, 1).type, SpvOpTypeSampler))
             return import_instead(s, op);
@@ -117,7 +112,7 @@ Value apply_texel_access(Isel *s, const Op *op)
         (count == 1 && op->args[1].type->kind != INTEGER) || op->args[1].type->bits != 32 ||
         (image[IMAGE_SAMPLED_TYPE] != s->void_type->id &&
          image[IMAGE_SAMPLED_TYPE] != whole->scalar->id))
-        return refuse_or_import(s, op);
+        return import_instead(s, op);
 
     args[count++] = op->args[1];
     for (uint32_t i = fixed + 1; i < op->count; i++)

@@ -205,7 +205,12 @@ static bool fits(Isel *s, const Op *op, const Spelling *spelling)
 
 Value import_instead(Isel *s, const Op *op)
 {
-    if (!op->call || !LLVMIsAFunction(LLVMGetCalledValue(op->call)) || s->target->whole_program)
+    /* A sampled image is not made until an instruction needs it. */
+    bool lacks_operand = op->count && is_declared_by(s, op->args[0].type, SpvOpTypeSampledImage) &&
+                         !is_local(op->args[0].id);
+
+    if (lacks_operand || !op->call || !LLVMIsAFunction(LLVMGetCalledValue(op->call)) ||
+        s->target->whole_program)
         REFUSE(s, "'%s' does not take these operands", op->row->name);
     return call_as_import(s, op->call);
 }

@@ -238,7 +238,7 @@ Value select_prefetch(Isel *s, const Op *op)
 
     if (has_instruction(s, op) && element && element->native &&
         op->args[0].type->space == SPACE_GLOBAL) {
-        Id pointer = pointer_to(s, op->args[0], element->memory);
+        Id pointer = pointer_in(s, op->args[0], op->args[0].type->storage, element->memory);
         emit_instruction(s, op, WORDS(pointer, as_size(s, op->args[1])));
     }
     return nothing(s);

@@ -35,7 +35,8 @@ Value access_chain(Isel *s, Value pointer, Id base_type, const Id *indices, size
     bool untyped = s->pool->untyped_pointers;
     Word operands[MAX_NESTING + 4];
 
-    operands[0] = base_type;
+    /* An untyped chain may not step over pointers, but an integer is as long. */
+    operands[0] = untyped && is_pointer_type(s->pool, base_type) ? s->size_type->id : base_type;
     operands[1] = pointer_to(s, pointer, base_type);
     memcpy(operands + 2, indices, count * sizeof *indices);
     Id type = pointee == base_type ? type_of_id(s->b, operands[1])
