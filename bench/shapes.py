@@ -114,7 +114,8 @@ def chain_of_calls(n: int) -> Iterator[str]:
         yield f"define internal spir_func i32 @f{i}({G} %p) {{"
         yield f"  %q = getelementptr i32, {G} %p, i32 1"
         yield f"  %r = call spir_func i32 @f{i + 1}({G} %q)\n  ret i32 %r\n}}"
-    yield f"define internal spir_func i32 @f{n}({G} %p) {{\n  %r = load i32, {G} %p\n  ret i32 %r\n}}"
+    yield f"define internal spir_func i32 @f{n}({G} %p) {{"
+    yield f"  %r = load i32, {G} %p\n  ret i32 %r\n}}"
     yield KERNEL + f"\n  %r = call spir_func i32 @f0({G} %p)\n" + finish("%r")
 
 

@@ -63,7 +63,7 @@ class Tables:
         name = row.get("opname") or row["enumerant"]
         operands = [
             f"{{KIND_{operand['kind']}, {QUANTIFIERS[operand.get('quantifier')]}}}"
-            for operand in row.get("operands", row.get("parameters", []))
+            for operand in row.get("operands") or row.get("parameters", [])
         ]
         alias = next(iter(row.get("aliases", [])), None)
         fields = [
@@ -97,7 +97,9 @@ def main(headers: Path, output: Path) -> None:
     core = load(headers / "spirv.core.grammar.json")
     internal = load(Path(__file__).with_name("internal.grammar.json"))
     sets = [load(headers / f"extinst.{file}.grammar.json") for _, _, file in EXTENDED_SETS]
-    named_kinds = {k["kind"]: k for g in [*reversed(sets), core] for k in g.get("operand_kinds", [])}
+    named_kinds = {
+        k["kind"]: k for g in [*reversed(sets), core] for k in g.get("operand_kinds", [])
+    }
     kinds = list(named_kinds.values())
     rows = core["instructions"] + [row for kind in kinds for row in kind.get("enumerants", [])]
     extensions = {name for row in rows for name in row.get("extensions", [])}

@@ -53,7 +53,8 @@ def check_plain(shader, count, kind):
     run_kernel(
         shader, "plain", -3, out, -300, 2.0, -(1 << 50), struct.pack("4i", 1, 2, 3, 0), record
     )
-    assert list(out) == [-3, -300, 2, -(1 << 50), 3, -9, 1 << 40, 10 + (count < 1000), 9 + count], out
+    expected = [-3, -300, 2, -(1 << 50), 3, -9, 1 << 40, 10 + (count < 1000), 9 + count]
+    assert list(out) == expected, out
 
 
 def check_the_rest(shader):
