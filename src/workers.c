@@ -156,10 +156,11 @@ bool run_team(Team *team)
     }
     pthread_attr_destroy(&attributes);
     work(team->workers);
+    for (uint32_t i = 0; i < team->worker_count; i++)
+        if (team->workers[i].has_thread)
+            pthread_join(team->workers[i].thread, NULL);
     for (uint32_t i = 0; i < team->worker_count; i++) {
         Worker *worker = &team->workers[i];
-        if (worker->has_thread)
-            pthread_join(worker->thread, NULL);
         if (!team->failed && worker->isel.pool) {
             worker->isel.pool->index = team->program.pool_count++;
             team->program.pools[worker->isel.pool->index] = worker->isel.pool;

@@ -30,11 +30,12 @@ typedef enum SpvllcFormat {
  * line. */
 typedef struct SpvllcOptions {
     SpvllcFormat format;
-    const char *triple;      /* "spirv64"; by default the module's */
-    const char *target_env;  /* "opencl1.2" to "opencl3.0", "vulkan1.1" to "vulkan1.4" */
-    const char *max_version; /* "1.0" to "1.6" */
-    const char *extensions;  /* "+SPV_A,-SPV_B" or "all" */
-    const char *without;     /* capabilities that the device lacks: "Int64,Float16" */
+    const char *triple;             /* "spirv64"; by default the module's */
+    const char *target_env;         /* "opencl1.2" to "opencl3.0", "vulkan1.1" to "vulkan1.4" */
+    const char *max_version;        /* "1.0" to "1.6" */
+    const char *extensions;         /* "+SPV_A,-SPV_B" or "all" */
+    const char *without;            /* capabilities that the device lacks: "Int64,Float16" */
+    const char *foreign_intrinsics; /* unknown ones with these prefixes are imports: "llvm.genx." */
     const char *debug_info; /* "none", "lines" (the default), "ocl-100", "nonsemantic-shader-100" */
     bool narrow_double;     /* without Float64, compute doubles in single precision */
     bool whole_program;     /* export nothing, and drop what no kernel reaches */
@@ -68,6 +69,7 @@ typedef struct SpvllcInput {
     /* Instead of those, for IR: an LLVMModuleRef, which is left unchanged. It must come from the
      * LLVM that the library is linked with, and no other thread may be using its context. */
     struct LLVMOpaqueModule *module;
+    bool is_verified; /* the module is known to pass LLVM's verifier, which is then not run */
 } SpvllcInput;
 
 typedef struct SpvllcPiece {

@@ -216,7 +216,8 @@ void open_input(Input *input, Arena *arena, const SpvllcInput *source, bool lazi
     input->module = source->module;
     input->is_borrowed = source->module != NULL;
     if (input->is_borrowed) {
-        verify_input(input);
+        if (!source->is_verified)
+            verify_input(input);
         return;
     }
     if (source->size > SPVLLC_MAX_INPUT_SIZE)

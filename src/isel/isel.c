@@ -8,6 +8,7 @@
 #include "isel/symbols.h"
 #include "isel/traps.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <stdio.h>
 
 LLVMTargetDataRef choose_data_layout(const Target *target, LLVMModuleRef module)
@@ -112,7 +113,7 @@ void locate_failure(Isel *s)
 {
     Failure *failure = s->failure;
     LLVMValueRef inst = s->instruction;
-    unsigned length;
+    unsigned length = 0;
 
     if (!s->symbol)
         return;
@@ -122,8 +123,11 @@ void locate_failure(Isel *s)
                                                        : "function",
                       name_of(s->symbol));
     if (inst && LLVMGetDebugLocLine(inst)) {
-        const char *file = LLVMGetDebugLocFilename(inst, &length);
-        set_failure_location(failure, file, length, LLVMGetDebugLocLine(inst),
+        LLVMMetadataRef scope = LLVMDILocationGetScope(LLVMInstructionGetDebugLoc(inst));
+        LLVMValueRef node = metadata_operand(LLVMMetadataAsValue(s->context, scope), 0);
+        LLVMValueRef name = metadata_operand(node, 0);
+        const char *file = name ? LLVMGetMDString(name, &length) : NULL;
+        set_failure_location(failure, file ? file : "", length, LLVMGetDebugLocLine(inst),
                              LLVMGetDebugLocColumn(inst));
     } else if (inst) {
         char *text = LLVMPrintValueToString(inst);

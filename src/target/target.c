@@ -228,6 +228,7 @@ void target_init(Target *target, const SpvllcOptions *options, const char *modul
         .environment = environment ? environment->name : NULL,
         .opencl_version = environment ? environment->opencl_version : 0,
         .pointer_bits = triple.pointer_bits,
+        .foreign_intrinsics = options->foreign_intrinsics,
         .narrow_double = options->narrow_double,
         .whole_program = options->whole_program,
         .device_addresses = options->device_addresses,
@@ -314,6 +315,17 @@ void require_extension(const Target *target, Extension extension, const char *fe
     if (!target->allowed[extension])
         fail(failure, "%s needs %s; allow it with --spirv-ext=+%s", feature,
              extension_names[extension], extension_names[extension]);
+}
+
+bool is_foreign_intrinsic(const Target *target, const char *name)
+{
+    size_t length;
+
+    for (const char *list = target->foreign_intrinsics; list && *list;
+         list += length + (list[length] == ','))
+        if ((length = strcspn(list, ",")) && strncmp(name, list, length) == 0)
+            return true;
+    return false;
 }
 
 const char *validation_environment(const Target *target, Version version)

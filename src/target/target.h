@@ -16,6 +16,7 @@ typedef struct Target {
     unsigned opencl_version; /* the environment's, times ten, or 0 */
     unsigned pointer_bits;
     DebugInfo debug_info;
+    const char *foreign_intrinsics;
     Version min_version, max_version;
     bool narrow_double, whole_program, untyped_pointers;
     bool device_addresses, clspv_reflection;
@@ -43,6 +44,9 @@ Extension enabling_extension(const Target *target, const Needs *needs);
 /* Refuses a feature whose extension is not allowed, and says how to allow it. */
 void require_extension(const Target *target, Extension extension, const char *feature,
                        Failure *failure);
+
+/* Whether the user has an unknown intrinsic of this name defined elsewhere. */
+bool is_foreign_intrinsic(const Target *target, const char *name);
 
 /* The environment to validate a module of this version in. */
 const char *validation_environment(const Target *target, Version version);

@@ -4,6 +4,11 @@
 ; RUN: %refused %s --debug-info=dwarf | grep -F "unknown kind of debug information 'dwarf'"
 ; RUN: %refused %s --debug-info=ocl-100 --target-env=vulkan1.1 | grep -F 'Vulkan has no OpenCL.DebugInfo.100'
 ; RUN: %refused %s --without=Float64 | grep -F 'k.cl:9:1: error:'
+;
+; The verifier lets a block's file be anything.
+; RUN: sed 's/^!14 = .*/!14 = !DILocation(line: 9, scope: !15)\n!15 = !DILexicalBlock(scope: !3, file: !2)/' %s > %t.ll
+; RUN: %checked %t.ll --debug-info=ocl-100 > /dev/null
+; RUN: %refused %t.ll --without=Float64 | grep -F ':9: error:'
 
 ; CHECK-DAG:  %[[#MAIN:]] = OpString "/src/k.cl"
 ; CHECK-DAG:  %[[#HEADER:]] = OpString "/include/h.h"

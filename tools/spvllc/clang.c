@@ -49,7 +49,8 @@ static void add_opencl_options(Strings *arguments, const Command *c, const char 
 
     if (c->shader_profile || c->shader_entry)
         die("-T and -E are for HLSL, and '%s' is OpenCL", path);
-    ADD(arguments, narrow ? "--target=spirv32" : "--target=spirv64", "-c", "-emit-llvm", "-o", "-");
+    ADD(arguments, narrow ? "--target=spirv32" : "--target=spirv64", "-c", "-emit-llvm", "-o", "-",
+        "-x", has_suffix(path, ".cl") ? "cl" : "clcpp");
     add_all(arguments, c->clang_options.at);
 }
 

@@ -38,7 +38,7 @@ char *format_text(const char *format, ...)
 bool has_suffix(const char *text, const char *suffix)
 {
     return strlen(text) >= strlen(suffix) &&
-           strcmp(text + strlen(text) - strlen(suffix), suffix) == 0;
+           strcasecmp(text + strlen(text) - strlen(suffix), suffix) == 0;
 }
 
 const char *base_name(const char *path)

@@ -8,6 +8,7 @@
 /* Prints one line and exits with status 1. */
 noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* In either case. */
 bool has_suffix(const char *text, const char *suffix);
 const char *base_name(const char *path);
 

@@ -175,6 +175,8 @@ const char **take_option(Command *command, const char **words)
     if (!o)
         die("unknown option '%s'; see --help", word);
     const char *value = *rest ? rest + (*rest == '=') : NULL;
+    if (o->value && !value && *o->value == '[')
+        value = format_text("%.*s", (int)strlen(o->value) - 2, o->value + 1);
     if (o->value && !value && !(value = *words++))
         die("%s needs a value", word);
     apply(command, o, value);

@@ -119,7 +119,7 @@ static const Builtin *row_of_intrinsic(Isel *s, LLVMValueRef declaration)
 
     if (!row && starts_with(name, constrained))
         row = find_intrinsic(name + strlen(constrained), length - strlen(constrained));
-    if (!row)
+    if (!row && !is_foreign_intrinsic(s->target, name_of(declaration)))
         REFUSE(s, "the intrinsic %s has no meaning in SPIR-V", name_of(declaration));
     return row;
 }

@@ -50,13 +50,10 @@ Id path_id(Debug *d, LLVMMetadataRef file)
     if (id)
         return id;
 
-    unsigned name_length = 0;
-    unsigned folder_length = 0;
-    const char *name = file ? LLVMDIFileGetFilename(file, &name_length) : NULL;
-    const char *folder = file ? LLVMDIFileGetDirectory(file, &folder_length) : NULL;
+    /* The verifier lets anything stand for a file, and the getters do not look. */
+    const char *name = metadata_string(d->s, node_of(d, file), 0);
+    const char *folder = metadata_string(d->s, node_of(d, file), 1);
 
-    name = arena_string(&d->s->scratch, name, name_length);
-    folder = arena_string(&d->s->scratch, folder, folder_length);
     if (*name != '/' && *folder && strcmp(folder, ".") != 0)
         name = arena_format(&d->s->scratch, "%s/%s", folder, name);
     id = text_id(d, name);

@@ -121,6 +121,7 @@ static void check_module(LLVMMemoryBufferRef file)
     CHECK(!LLVMParseIRInContext2(context, file, &own.module, &message));
     char *before = LLVMPrintModuleToString(own.module);
     expect_the_same(&own, &options);
+    own.is_verified = true;
     expect_the_same(&own, &options);
     char *after = LLVMPrintModuleToString(own.module);
     CHECK(strcmp(before, after) == 0);

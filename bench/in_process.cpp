@@ -1,0 +1,72 @@
+// in_process RUNS FILE: the best seconds that each library takes from a parsed module to SPIR-V.
+// It is C++ because the translator's interface is. Both use the translator's LLVM.
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <llvm-c/Core.h>
+#include <llvm-c/IRReader.h>
+#include <spvllc/spvllc.h>
+#include <sstream>
+
+namespace llvm
+{
+class Module;
+bool writeSpirv(Module *, std::ostream &, std::string &);
+} // namespace llvm
+
+template <bool is_verified> static bool with_spvllc(LLVMModuleRef module)
+{
+    SpvllcInput input = {};
+    SpvllcOutput output;
+
+    input.module = module;
+    input.is_verified = is_verified;
+    bool done = spvllc_compile(&input, nullptr, &output) == SPVLLC_OK;
+    spvllc_free_output(&output);
+    return done;
+}
+
+static bool with_translator(LLVMModuleRef module)
+{
+    std::ostringstream output;
+    std::string error;
+
+    return llvm::writeSpirv(reinterpret_cast<llvm::Module *>(module), output, error);
+}
+
+// The translator changes its module, so each run parses one of its own.
+static double seconds(bool (*compile)(LLVMModuleRef), const char *path)
+{
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMMemoryBufferRef file;
+    LLVMModuleRef module;
+    char *message;
+
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &file, &message) ||
+        LLVMParseIRInContext2(context, file, &module, &message))
+        std::exit(1);
+    auto start = std::chrono::steady_clock::now();
+    if (!compile(module))
+        std::exit(1);
+    std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    LLVMContextDispose(context);
+    LLVMDisposeMemoryBuffer(file);
+    return taken.count();
+}
+
+int main(int argc, char **argv)
+{
+    double ours = 1e9;
+    double verifying = 1e9;
+    double theirs = 1e9;
+
+    if (argc != 3)
+        return 2;
+    for (int run = std::atoi(argv[1]); run > 0; run--) {
+        ours = std::min(ours, seconds(with_spvllc<true>, argv[2]));
+        verifying = std::min(verifying, seconds(with_spvllc<false>, argv[2]));
+        theirs = std::min(theirs, seconds(with_translator, argv[2]));
+    }
+    std::printf("%.9f %.9f %.9f\n", ours, verifying, theirs);
+}
