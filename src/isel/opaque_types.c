@@ -76,19 +76,21 @@ static Id matrix_type_id(Isel *s, LLVMTypeRef type, Word *operands, size_t count
 static Id image_type_id(Isel *s, LLVMTypeRef type, const Word *operands, size_t count)
 {
     const Type *element = element_of(s, type);
-    const Word *image = operands - 1;
     uint32_t start = s->pool->draft.count;
 
-    if (!element || element->form != LEGAL || image[IMAGE_DEPTH] > 2 || image[IMAGE_ARRAYED] > 1 ||
-        image[IMAGE_MULTISAMPLED] > 1 || image[IMAGE_MULTISAMPLED + 1] > 2)
+    if (!element || element->form != LEGAL || operands[IMAGE_DEPTH - 1] > 2 ||
+        operands[IMAGE_ARRAYED - 1] > 1 || operands[IMAGE_MULTISAMPLED - 1] > 1 ||
+        operands[IMAGE_SAMPLED - 1] > 2)
         return 0;
-    if (image[IMAGE_MULTISAMPLED] && s->target->opencl_version && s->target->opencl_version < 30)
+    if (operands[IMAGE_MULTISAMPLED - 1] && s->target->opencl_version &&
+        s->target->opencl_version < 30)
         REFUSE(s, "%s has no multisampled images", s->target->environment);
     append_instruction(s->arena, &s->pool->draft, SpvOpTypeImage, operands, count);
     if (!s->vulkan)
         DRAFT(s->pool, SpvOpCapability,
-              operands[8] == SpvAccessQualifierReadWrite ? SpvCapabilityImageReadWrite
-                                                         : SpvCapabilityImageBasic);
+              operands[IMAGE_ACCESS - 1] == SpvAccessQualifierReadWrite
+                  ? SpvCapabilityImageReadWrite
+                  : SpvCapabilityImageBasic);
     return intern_draft(s->pool, start);
 }
 

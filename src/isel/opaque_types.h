@@ -7,7 +7,16 @@
 Id opaque_type_id(Isel *s, LLVMTypeRef type, SpvOp declaration, Word *operands, size_t count);
 
 /* Where things are in the definition of an image type, and of a cooperative matrix type. */
-enum { IMAGE_SAMPLED_TYPE = 2, IMAGE_DIM, IMAGE_DEPTH, IMAGE_ARRAYED, IMAGE_MULTISAMPLED };
+enum {
+    IMAGE_SAMPLED_TYPE = 2,
+    IMAGE_DIM,
+    IMAGE_DEPTH,
+    IMAGE_ARRAYED,
+    IMAGE_MULTISAMPLED,
+    IMAGE_SAMPLED,
+    IMAGE_FORMAT,
+    IMAGE_ACCESS
+};
 enum { MATRIX_COMPONENT = 2, MATRIX_SCOPE, MATRIX_ROWS, MATRIX_COLUMNS, MATRIX_USE };
 
 /* Whether a type is a handle that this instruction declares. */

@@ -34,6 +34,7 @@
 ; ARRAYS: OpRestoreMemoryINTEL %[[#MARK]]
 
 ; RUN: %checked %t/matrices.ll --spirv-ext=all | FileCheck %s --check-prefix=MATRICES
+; MATRICES: OpCapability Float8CooperativeMatrixEXT
 ; MATRICES-DAG: %[[#BFLOAT:]] = OpTypeFloat 16 BFloat16KHR
 ; MATRICES-DAG: OpTypeCooperativeMatrixKHR %[[#BFLOAT]]
 ; MATRICES-DAG: OpTypeFloat 8 Float8E4M3EXT
@@ -129,7 +130,13 @@ declare %A @__spirv_CooperativeMatrixLoadKHR(ptr addrspace(1), i32, i64)
 declare %B @__spirv_CompositeConstruct(bfloat)
 declare %C @__spirv_CooperativeMatrixMulAddKHR(%A, %B, %C)
 declare void @__spirv_CooperativeMatrixStoreKHR(ptr addrspace(1), %C, i32, i64, i32, i32)
+declare %B @__builtin_spirv_ConvertE5M2ToBF16EXT(target("spirv.CooperativeMatrixKHR", i8, 3, 16, 8, 1))
 declare bfloat @__builtin_spirv_ConvertE4M3ToBF16EXT(i8)
+
+define %B @widen(target("spirv.CooperativeMatrixKHR", i8, 3, 16, 8, 1) %tiny) {
+  %wide = call %B @__builtin_spirv_ConvertE5M2ToBF16EXT(target("spirv.CooperativeMatrixKHR", i8, 3, 16, 8, 1) %tiny)
+  ret %B %wide
+}
 
 define void @multiply(ptr addrspace(1) %p, i8 %tiny, %C %c) {
   %a = call %A @__spirv_CooperativeMatrixLoadKHR(ptr addrspace(1) %p, i32 0, i64 16)

@@ -134,18 +134,35 @@ static const struct Format {
     {"FP16", 16, SpvFPEncodingMax},
 };
 
-/* The type that holds a value in the format that `name` starts with, or 0. */
+static Id matrix_of_components(Isel *s, const Type *like, Id component, const struct Format *format)
+{
+    const Word *m = matrix_of(s, like);
+    uint32_t start = s->pool->draft.count;
+
+    DRAFT(s->pool, SpvOpTypeCooperativeMatrixKHR, SELF, component, m[MATRIX_SCOPE], m[MATRIX_ROWS],
+          m[MATRIX_COLUMNS], m[MATRIX_USE]);
+    if (format->encoding != SpvFPEncodingMax)
+        DRAFT(s->pool, SpvOpCapability,
+              format->bits == 8 ? SpvCapabilityFloat8CooperativeMatrixEXT
+                                : SpvCapabilityBFloat16CooperativeMatrixKHR);
+    return intern_draft(s->pool, start);
+}
+
+/* The type that has the holder's bits, in the format that `name` starts with, or 0. */
 static Id type_in_format(Isel *s, const char *name, const Type *holder)
 {
+    const Type *number = component_of(s, holder);
+
     for (const struct Format *f = formats; f < formats + LENGTH(formats); f++) {
-        if (!starts_with(name, f->name) || holder->bits != f->bits || !holder->size ||
-            (holder->kind != INTEGER && holder->kind != FLOAT) ||
+        if (!starts_with(name, f->name) || number->bits != f->bits ||
+            (number->kind != INTEGER && number->kind != FLOAT) ||
             int_like(s, f->bits, holder)->form != LEGAL)
             continue;
         Id scalar = f->encoding == SpvFPEncodingMax
                         ? float_type_id(s->pool, f->bits)
                         : INTERN(s->pool, SpvOpTypeFloat, SELF, f->bits, f->encoding);
-        return vector_type_id(s->pool, scalar, holder->lanes);
+        return is_matrix(s, holder) ? matrix_of_components(s, holder, scalar, f)
+                                    : vector_type_id(s->pool, scalar, holder->lanes);
     }
     return 0;
 }
@@ -153,15 +170,24 @@ static Id type_in_format(Isel *s, const char *name, const Type *holder)
 Value select_float8_conversion(Isel *s, const Op *op)
 {
     const char *names = op->row->name + strlen("__builtin_spirv_Convert");
-    bool is_named = strlen(names) == strlen("E4M3ToFP16EXT") && op->count == 1;
-    Id from = is_named ? type_in_format(s, names, op->args[0].type) : 0;
-    Id to = is_named ? type_in_format(s, names + strlen("E4M3To"), op->type) : 0;
 
-    if (!from || !to || from == to || op->type->lanes != op->args[0].type->lanes)
+    if (strlen(names) != strlen("E4M3ToFP16EXT") || op->count != 1)
         return import_instead(s, op);
 
-    Value source = op->args[0].type->form == LEGAL ? op->args[0] : bits_of(s, op->args[0]);
-    const Type *holder = op->type->form == LEGAL ? op->type : int_like(s, op->type->bits, op->type);
+    Value source = op->args[0];
+    Id from = type_in_format(s, names, source.type);
+    Id to = type_in_format(s, names + strlen("E4M3To"), op->type);
+    bool has_matrix = is_matrix(s, source.type) || is_matrix(s, op->type);
+    if (!from || !to || from == to ||
+        (has_matrix ? !are_matrices_alike(s, source.type, op->type)
+                    : op->type->lanes != source.type->lanes))
+        return import_instead(s, op);
+
+    source = source.type->form == LEGAL ? source : bits_of(s, source);
     Id result = EMIT(s->b, SpvOpFConvert, to, as_type(s, source.id, from));
-    return reinterpret(s, legal(holder, as_type(s, result, holder->id)), op->type);
+    if (op->type->form == LEGAL)
+        return legal(op->type, as_type(s, result, op->type->id));
+
+    const Type *bits = int_like(s, op->type->bits, op->type);
+    return reinterpret(s, legal(bits, as_type(s, result, bits->id)), op->type);
 }
