@@ -101,7 +101,7 @@ def test_corrupt_bitcode():
     source = ROOT / "test/DebugInfo/execute.cl"
     bitcode = run("clang-22", "--target=spirv64", "-emit-llvm", "-c", "-g", source, "-o", "-")
     generator = random.Random(1)
-    for number in range(int(os.environ.get("FLIPS", "300"))):
+    for number in range(600):
         data = bytearray(bitcode)
         data[generator.randrange(4, len(data))] ^= 1 << generator.randrange(8)
         threads = ["--whole-program", "-j3"] if number % 2 else []

@@ -50,6 +50,7 @@ static SpvllcInput gather(const Command *command, SpvllcInput *rules)
     }
     const char *name = count == 1 ? inputs->name : format_text("%s and others", inputs->name);
     prepare_heap(size);
+    limit_memory(size, command->options.threads);
     catch_crashes(name);
     if (count == 1)
         return *inputs;

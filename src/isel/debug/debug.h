@@ -8,4 +8,4 @@ void begin_function_debug_info(Isel *s, LLVMValueRef function);
 /* Call it before each instruction of a function that has locations. */
 void emit_location(Isel *s, LLVMValueRef inst);
 /* Call it after the definition of SELF. */
-void describe_global_variable(Isel *s, LLVMValueRef variable);
+void describe_global_variable(Isel *s, LLVMValueRef global);
