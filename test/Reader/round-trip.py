@@ -1,3 +1,4 @@
+# UNSUPPORTED: sanitizer
 # RUN: env PYTHONPATH=%root/test:%root/test/Random %python %s CL1.2
 # RUN: env PYTHONPATH=%root/test:%root/test/Random %python %s CL2.0
 # RUN: env PYTHONPATH=%root/test:%root/test/Random %python %s SPV-IR

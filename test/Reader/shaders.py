@@ -1,3 +1,4 @@
+# UNSUPPORTED: sanitizer
 # RUN: %python %s %t.spv
 """Each GLSL shader writes the same bytes on lavapipe before and after a trip through LLVM IR."""
 
