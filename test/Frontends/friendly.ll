@@ -65,6 +65,13 @@ done:
   ret void
 }
 
+; CHECK: %[[#GIVEN:]] = OpFunctionParameter
+; CHECK: OpImageSampleExplicitLod %[[#]] %[[#GIVEN]] %[[#]] Lod|ZeroExtend
+define <2 x i16> @given(%Sampled %sampled) {
+  %texel = call <2 x i16> @_Z30__spirv_ImageSampleExplicitLodI12SampledImageDv2_tDv2_fET0_T_T1_if(%Sampled %sampled, <2 x float> zeroinitializer, i32 2, float 0.0)
+  ret <2 x i16> %texel
+}
+
 !spirv.ExecutionMode = !{!0, !1, !2, !3}
 !0 = !{ptr @k, i32 17, i32 4, i32 2, i32 1}
 !1 = !{ptr @k, i32 4459, i32 32}

@@ -84,48 +84,87 @@ static bool takes_operands(const Op *op, const Word *image, Word mask, const Val
     return !mask && !samples;
 }
 
-Value apply_texel_access(Isel *s, const Op *op)
+/* One access, of any of the three kinds. */
+typedef struct Texels {
+    const Word *image;
+    const Type *whole;
+    HighBits extension;
+    Word mask; /* of the operands from `extra` on, none of which is about signedness */
+    const Value *extra;
+    uint32_t extra_count;
+} Texels;
+
+/* For a sampled image that was loaded or passed in, which OpenCL C has no way to say. */
+static Value sample_directly(Isel *s, const Op *op, const Texels *t)
+{
+    const Type *type = vector_of(s, t->whole->scalar, 4);
+    const Type *coordinate = op->args[1].type;
+    Word operands[5] = {op->args[0].id, op->args[1].id, t->mask};
+
+    if (s->vulkan || type->form != LEGAL || !is_all_legal(op) ||
+        (coordinate->kind != INTEGER && coordinate->kind != FLOAT) ||
+        coordinate->lanes <= t->image[IMAGE_DIM] + t->image[IMAGE_ARRAYED])
+        return import_instead(s, op);
+    if (type->kind == INTEGER && s->target->max_version >= 14)
+        operands[2] |=
+            t->extension == ZEXT ? SpvImageOperandsZeroExtendMask : SpvImageOperandsSignExtendMask;
+    for (uint32_t i = 0; i < t->extra_count; i++)
+        operands[3 + i] = t->extra[i].id;
+
+    Id texel = emit_value(s->b, op->code, type->id, operands, 3 + t->extra_count);
+    return fit_texel(s, legal(type, texel), op->type, t->extension);
+}
+
+/* `args` has the image and any sampler, and room for the rest. */
+static Value access_by_builtin(Isel *s, const Op *op, const Texels *t, Value *args, uint32_t count)
 {
     bool writes = op->code == SpvOpImageWrite;
-    uint32_t fixed = 2 + writes;
-    Word mask = op->count > fixed ? literal_of(s, op->args[fixed]) : 0;
-    HighBits extension = has_unsigned_texels(op, mask) ? ZEXT : SEXT;
-    const Type *texel = writes ? op->args[2].type : op->type;
-    LLVMValueRef maker = LLVMGetOperand(op->call, 0);
-    Value args[5] = {op->args[0]};
-    uint32_t count = 1;
+    const Builtin *row = builtin_row(writes ? BUILTIN_write_image : BUILTIN_read_image);
+    Callee callee = {.suffix = t->whole->kind == FLOAT ? "f" : t->extension == ZEXT ? "ui" : "i"};
     uint64_t level;
 
-    if (op->code == SpvOpImageSampleExplicitLod) {
-        if (!is_call_of(s, maker, "__spirv_SampledImage") || LLVMGetNumArgOperands(maker) != 2 ||
-            !is_declared_by(s, operand(s, maker, 0).type, SpvOpTypeImage) ||
-            !is_declared_by(s, operand(s, maker, 1).type, SpvOpTypeSampler))
-            return import_instead(s, op);
-        args[0] = operand(s, maker, 0);
-        args[count++] = operand(s, maker, 1);
-    }
-
-    const Word *image = definition_of(s->pool, args[0].type->id);
-    const Type *whole = whole_texel(s, image, texel);
-    mask &= ~(Word)(SpvImageOperandsZeroExtendMask | SpvImageOperandsSignExtendMask);
-    if (!takes_operands(op, image, mask, op->args + fixed + 1) || texel->lanes > 4 ||
-        (count == 1 && op->args[1].type->kind != INTEGER) || op->args[1].type->bits != 32 ||
-        (image[IMAGE_SAMPLED_TYPE] != s->void_type->id &&
-         image[IMAGE_SAMPLED_TYPE] != whole->scalar->id))
-        return import_instead(s, op);
-
     args[count++] = op->args[1];
-    for (uint32_t i = fixed + 1; i < op->count; i++)
-        if (mask != SpvImageOperandsLodMask || !is_constant(s, op->args[i], &level) || level)
-            args[count++] = op->args[i];
+    for (uint32_t i = 0; i < t->extra_count; i++)
+        if (t->mask != SpvImageOperandsLodMask || !is_constant(s, t->extra[i], &level) || level)
+            args[count++] = t->extra[i];
     if (writes)
-        args[count++] = fit_texel(s, op->args[2], whole, extension);
+        args[count++] = fit_texel(s, op->args[2], t->whole, t->extension);
 
-    const Builtin *row = builtin_row(writes ? BUILTIN_write_image : BUILTIN_read_image);
-    Callee callee = {.suffix = texel->kind == FLOAT ? "f" : extension == ZEXT ? "ui" : "i"};
-    Value result = row->select(
-        s, &(Op){writes ? op->type : whole, args, count, code_of(s, row), row, &callee, op->call});
-    return writes ? result : fit_texel(s, result, texel, extension);
+    Value result = row->select(s, &(Op){writes ? op->type : t->whole, args, count, code_of(s, row),
+                                        row, &callee, op->call});
+    return writes ? result : fit_texel(s, result, op->type, t->extension);
+}
+
+Value apply_texel_access(Isel *s, const Op *op)
+{
+    bool samples = op->code == SpvOpImageSampleExplicitLod;
+    uint32_t fixed = op->code == SpvOpImageWrite ? 3 : 2;
+    Word mask = op->count > fixed ? literal_of(s, op->args[fixed]) : 0;
+    const Type *texel = fixed == 3 ? op->args[2].type : op->type;
+    const Word *handle = definition_of(s->pool, op->args[0].type->id);
+    const Word *image = samples ? definition_of(s->pool, handle[2]) : handle;
+    uint32_t first_extra = MIN(fixed + 1, op->count);
+    Texels t = {image,
+                whole_texel(s, image, texel),
+                has_unsigned_texels(op, mask) ? ZEXT : SEXT,
+                mask & ~(Word)(SpvImageOperandsZeroExtendMask | SpvImageOperandsSignExtendMask),
+                op->args + first_extra,
+                op->count - first_extra};
+
+    if (!takes_operands(op, image, t.mask, t.extra) || texel->lanes > 4 ||
+        (!samples && op->args[1].type->kind != INTEGER) || op->args[1].type->bits != 32 ||
+        (image[IMAGE_SAMPLED_TYPE] != s->void_type->id &&
+         image[IMAGE_SAMPLED_TYPE] != t.whole->scalar->id))
+        return import_instead(s, op);
+    if (!samples)
+        return access_by_builtin(s, op, &t, (Value[5]){op->args[0]}, 1);
+
+    LLVMValueRef maker = LLVMGetOperand(op->call, 0);
+    if (!is_call_of(s, maker, "__spirv_SampledImage") || LLVMGetNumArgOperands(maker) != 2 ||
+        operand(s, maker, 0).type->id != handle[2] ||
+        !is_declared_by(s, operand(s, maker, 1).type, SpvOpTypeSampler))
+        return sample_directly(s, op, &t);
+    return access_by_builtin(s, op, &t, (Value[5]){operand(s, maker, 0), operand(s, maker, 1)}, 2);
 }
 
 static bool has_levels(const Word *image)
