@@ -27,12 +27,15 @@ static bool buffers_hold(const Shader *s, uint32_t size)
     return size >= 4 || target_has(s->target, storage_capability(size));
 }
 
-/* The offset may show more alignment than the access states. */
+/* The offset may show more alignment than the access states. It may also show less, as when C
+ * points to a member of a packed struct; that is undefined, but works on other targets. */
 static Place with_known_alignment(Place place)
 {
     uint32_t bits = place.pointer.bytes | (place.pointer.index ? place.pointer.scale : 0) | 32;
+    bool is_exact = !place.pointer.index || place.pointer.scale % place.alignment == 0;
 
-    place.alignment = MAX(place.alignment, bits & -bits);
+    place.alignment =
+        is_exact && has_views(place.object) ? bits & -bits : MAX(place.alignment, bits & -bits);
     return place;
 }
 

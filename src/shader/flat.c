@@ -56,7 +56,8 @@ static FlatType measure_struct(Shader *s, Id id, const Word *type)
         members[i] = member->lowered;
     }
     flat.size = round_up(flat.size, flat.alignment);
-    flat.lowered = struct_type_id(s->pool, members, count, false);
+    /* Mesa rejects a function whose last parameter is an empty struct. */
+    flat.lowered = count ? struct_type_id(s->pool, members, count, false) : s->u32;
     return flat;
 }
 
