@@ -39,11 +39,12 @@ static LLVMValueRef as_intrinsic(Lifter *l, const Use *use)
 /* The last argument of upsample, nan and shuffle is unsigned whatever the others are. */
 static bool is_unsigned_argument(const Use *use, uint32_t index)
 {
-    const char *shape = use->row->shape;
+    const char *name = use->row->name;
 
-    if (index + 1 == use->count && (*shape == 'W' || *shape == '?'))
-        return true;
-    return use->row->is_unsigned;
+    if (use->row->is_unsigned || index + 1 < use->count)
+        return use->row->is_unsigned;
+    return strcmp(name, "upsample") == 0 || strcmp(name, "nan") == 0 ||
+           starts_with(name, "shuffle");
 }
 
 static LLVMValueRef call_by_shape(Lifter *l, const Use *use, LLVMTypeRef result)
