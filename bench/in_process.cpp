@@ -55,18 +55,19 @@ static double seconds(bool (*compile)(LLVMModuleRef), const char *path)
     return taken.count();
 }
 
+static double best_of(int runs, bool (*compile)(LLVMModuleRef), const char *path)
+{
+    double best = seconds(compile, path);
+
+    while (--runs > 0)
+        best = std::min(best, seconds(compile, path));
+    return best;
+}
+
 int main(int argc, char **argv)
 {
-    double ours = 1e9;
-    double verifying = 1e9;
-    double theirs = 1e9;
-
     if (argc != 3)
         return 2;
-    for (int run = std::atoi(argv[1]); run > 0; run--) {
-        ours = std::min(ours, seconds(with_spvllc<true>, argv[2]));
-        verifying = std::min(verifying, seconds(with_spvllc<false>, argv[2]));
-        theirs = std::min(theirs, seconds(with_translator, argv[2]));
-    }
-    std::printf("%.9f %.9f %.9f\n", ours, verifying, theirs);
+    for (auto compile : {with_spvllc<true>, with_spvllc<false>, with_translator})
+        std::printf("%.9f\n", best_of(std::atoi(argv[1]), compile, argv[2]));
 }
