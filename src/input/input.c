@@ -261,6 +261,12 @@ void read_body(Input *input, LLVMValueRef function)
         fail(input->arena->failure, "the IR is not valid");
 }
 
+static void detach_users(LLVMValueRef inst)
+{
+    if (LLVMGetFirstUse(inst))
+        LLVMReplaceAllUsesWith(inst, LLVMGetPoison(LLVMTypeOf(inst)));
+}
+
 void drop_body(Input *input, LLVMValueRef function)
 {
     if (!input->body_reader || LLVMIsDeclaration(function))
@@ -269,9 +275,13 @@ void drop_body(Input *input, LLVMValueRef function)
     /* Backwards, most values have lost their users by the time that their own turn comes. */
     for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
          block = LLVMGetPreviousBasicBlock(block)) {
-        for (LLVMValueRef inst; (inst = LLVMGetLastInstruction(block));) {
-            if (LLVMGetFirstUse(inst))
-                LLVMReplaceAllUsesWith(inst, LLVMGetPoison(LLVMTypeOf(inst)));
+        /* Debug records move to the next instruction, and would leak if there were none. */
+        LLVMValueRef last = LLVMGetLastInstruction(block);
+        for (int i = LLVMGetNumOperands(last); i--;)
+            LLVMSetOperand(last, (unsigned)i, NULL);
+        detach_users(last);
+        for (LLVMValueRef inst; (inst = LLVMGetPreviousInstruction(last));) {
+            detach_users(inst);
             LLVMInstructionEraseFromParent(inst);
         }
     }

@@ -53,11 +53,15 @@ void set_terminate_handler(void (*handler)(void)) __asm__("_ZSt13set_terminatePF
 
 void add_signal_stack(void *unused)
 {
-    static _Thread_local void *stack;
+    static _Thread_local stack_t stack;
 
     (void)unused;
-    stack = malloc(SIGNAL_STACK_SIZE);
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = stack ? SIGNAL_STACK_SIZE : 0}, NULL);
+    /* A sanitizer gives each thread one of its own. */
+    if (sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE))
+        return;
+    stack = (stack_t){.ss_sp = malloc(SIGNAL_STACK_SIZE), .ss_size = SIGNAL_STACK_SIZE};
+    if (stack.ss_sp)
+        sigaltstack(&stack, NULL);
 }
 
 /* One wrong bit can make LLVM's reader fill tens of gigabytes. Stacks count too, and so would a
