@@ -336,6 +336,14 @@ Id atomic_on(Shader *s, Place place, const Word *instruction, const Access *acce
 
 /* The result has no merge instructions yet. */
 Code lower_function(Shader *s, Function *function);
+/* For the instruction in hand: an operand, its result, and a copy of it in the new function. */
+Pointer pointer_of(Shader *s, Id id);
+void define_result(Shader *s, Id id, Id value);
+Word *copy_flat(Shader *s, const Word *instruction);
+
+/* ---- images.c */
+
+void rewrite_image_instruction(Shader *s, const Word *instruction);
 
 /* ---- hlsl/descriptors.c */
 

@@ -64,7 +64,7 @@ static Pointer uncarry(Shader *s, Id value, uint32_t node)
 }
 
 /* One that exists only as a Pointer has no type in the new function. */
-static Pointer pointer_of(Shader *s, Id id)
+Pointer pointer_of(Shader *s, Id id)
 {
     if (!is_local(id))
         return constant_pointer(s, id);
@@ -122,7 +122,7 @@ static void define_pointer(Shader *s, Id id, Pointer pointer)
 }
 
 /* The last instruction takes the id if it made the value. */
-static void define(Shader *s, Id id, Id value)
+void define_result(Shader *s, Id id, Id value)
 {
     Words *code = &s->b->code;
     Word *last = NULL;
@@ -136,7 +136,7 @@ static void define(Shader *s, Id id, Id value)
         EMIT_VOID(s->b, SpvOpCopyObject, type_of_id(s->b, value), id, value);
 }
 
-static Word *copy_instruction(Shader *s, const Word *inst)
+Word *copy_flat(Shader *s, const Word *inst)
 {
     Words *code = &s->b->code;
 
@@ -152,7 +152,7 @@ static void copy_with_values(Shader *s, const Word *inst, uint32_t first, uint32
     for (uint32_t i = first; i < end; i++)
         words[i] = value_of(s, inst[i]);
     words[1] = s->b->local_types.at[inst[2] ^ LOCAL] = lowered_type(s, inst[1]);
-    copy_instruction(s, words);
+    copy_flat(s, words);
 }
 
 /* ---- Memory */
@@ -184,7 +184,7 @@ static bool rewrite_kept_pointer(Shader *s, const Word *inst, const Access *acce
     if (access->value)
         EMIT_VOID(s->b, SpvOpStore, object->variable, value_as(s, access->value, type));
     else
-        define(s, inst[2], EMIT(s->b, SpvOpLoad, type, object->variable));
+        define_result(s, inst[2], EMIT(s->b, SpvOpLoad, type, object->variable));
     return true;
 }
 
@@ -213,7 +213,7 @@ static void rewrite_access(Shader *s, const Word *inst, const Access *access)
             cases.value = load_value(s, place, access->type);
     }
     if (cases.type)
-        define(s, inst[2], cases.value);
+        define_result(s, inst[2], cases.value);
 }
 
 /* ---- Conversions and comparisons */
@@ -253,7 +253,7 @@ static void rewrite_conversion(Shader *s, const Word *inst)
         define_pointer(s, inst[2], pointer_of(s, inst[3]));
     } else if (from_pointer) {
         pointer_to_words(s, pointer_of(s, inst[3]), words);
-        define(s, inst[2], integer_from_words(s, inst[1], words));
+        define_result(s, inst[2], integer_from_words(s, inst[1], words));
     } else if (to_pointer) {
         define_pointer(s, inst[2], pointer_from_integer(s, inst[3], node_of(s, inst[2])));
     } else {
@@ -267,7 +267,7 @@ static void rewrite_resize(Shader *s, const Word *inst)
     Id value = value_of(s, inst[3]);
 
     if (type_of_id(s->b, value) == lowered_type(s, inst[1]))
-        define(s, inst[2], value);
+        define_result(s, inst[2], value);
     else
         copy_with_values(s, inst, 3, 4);
 }
@@ -284,7 +284,7 @@ static void rewrite_equality(Shader *s, const Word *inst)
     if (tag_of(s, left) != tag_of(s, right))
         result = EMIT(s->b, is_equal ? SpvOpLogicalAnd : SpvOpLogicalOr, s->boolean, result,
                       EMIT(s->b, op, s->boolean, tag_of(s, left), tag_of(s, right)));
-    define(s, inst[2], result);
+    define_result(s, inst[2], result);
 }
 
 static Pointer select_pointer(Shader *s, Id condition, Pointer yes, Pointer no, uint32_t node)
@@ -327,73 +327,7 @@ static void rewrite_fence_query(Shader *s, const Word *inst)
         cases.value = u32_id(s->pool, opencl_storage_of(cases.object) == SpvStorageClassWorkgroup
                                           ? SpvMemorySemanticsWorkgroupMemoryMask
                                           : SpvMemorySemanticsCrossWorkgroupMemoryMask);
-    define(s, inst[2], cases.value);
-}
-
-/* ---- Images */
-
-static Id load_handle(Shader *s, Object *object, Id type)
-{
-    return EMIT(s->b, SpvOpLoad, type, variable_for(s, object, type));
-}
-
-static Id with_handle(Shader *s, const Word *inst, Id handle)
-{
-    uint32_t position = image_position(opcode_of(inst));
-    Id result = position == 1 ? 0 : new_local(s->b, inst[1]);
-    Word *copy = copy_instruction(s, inst);
-
-    copy[position] = handle;
-    if (result)
-        copy[2] = result;
-    return result;
-}
-
-static Id sample(Shader *s, const Word *inst, const Word *pair, Object *image)
-{
-    Cases samplers = {pointer_of(s, pair[4]), inst[1]};
-
-    while (next_case(s, &samplers)) {
-        Id handles[2] = {load_handle(s, image, flat_type_of(s, pair[3]))};
-        handles[1] = load_handle(s, samplers.object, flat_type_of(s, pair[4]));
-        samplers.value =
-            with_handle(s, inst, emit_value(s->b, SpvOpSampledImage, pair[1], handles, 2));
-    }
-    return samplers.value;
-}
-
-static Id image_format(Shader *s, const Word *inst, const Object *image)
-{
-    Object *data = &s->objects.at[s->plain_data];
-    uint32_t offset =
-        image->resource->format_offset + (opcode_of(inst) == SpvOpImageQueryFormat ? 4 : 0);
-    /* The host writes OpenCL's constants, and the instructions count from the first of each. */
-    uint32_t first = opcode_of(inst) == SpvOpImageQueryFormat ? 0x10D0 : 0x10B0;
-
-    return word_op_with(s, SpvOpISub,
-                        load_from(s, (Place){data, pointer_into(data, offset), 4}, s->u32), first);
-}
-
-static void rewrite_image_instruction(Shader *s, const Word *inst)
-{
-    SpvOp op = opcode_of(inst);
-    Id operand = inst[image_position(op)];
-    const Word *pair = flat_definition(s, operand);
-    bool is_sampled = opcode_of(pair) == SpvOpSampledImage;
-    Cases images = {pointer_of(s, is_sampled ? pair[3] : operand),
-                    op == SpvOpImageWrite ? 0 : inst[1]};
-
-    while (next_case(s, &images)) {
-        if (is_sampled)
-            images.value = sample(s, inst, pair, images.object);
-        else if (op == SpvOpImageQueryFormat || op == SpvOpImageQueryOrder)
-            images.value = image_format(s, inst, images.object);
-        else
-            images.value =
-                with_handle(s, inst, load_handle(s, images.object, flat_type_of(s, operand)));
-    }
-    if (images.type)
-        define(s, inst[2], images.value);
+    define_result(s, inst[2], cases.value);
 }
 
 /* ---- HLSL resources */
@@ -413,7 +347,7 @@ static void rewrite_resource_length(Shader *s, const Word *inst)
 
     while (next_case(s, &cases))
         cases.value = resource_length(s, (Place){cases.object, cases.pointer}, inst[4]);
-    define(s, inst[2], cases.value);
+    define_result(s, inst[2], cases.value);
 }
 
 /* ---- Control flow */
@@ -426,7 +360,7 @@ static void rewrite_call(Shader *s, const Word *inst)
 
     for (uint32_t i = 4; i < length_of(inst); i++)
         arguments[i - 4] = value_as(s, inst[i], signature[i - 1]);
-    define(s, inst[2], emit_call(s->b, callee, arguments, length_of(inst) - 4));
+    define_result(s, inst[2], emit_call(s->b, callee, arguments, length_of(inst) - 4));
 }
 
 static void list_incomings(Shader *s)
@@ -527,7 +461,7 @@ static bool rewrite_structure(Shader *s, const Word *inst)
         return true;
     case SpvOpPhi:
         s->rewriter->links.at[inst[2] ^ LOCAL] = s->b->code.count;
-        copy_instruction(s, inst);
+        copy_flat(s, inst);
         return true;
     case SpvOpLoopMerge:
     case SpvOpSelectionMerge:
@@ -545,7 +479,7 @@ static void rewrite_provided(Shader *s, const Word *inst)
     if (is_pointer_type(s->pool, inst[1]))
         define_pointer(s, inst[2], (Pointer){node_of(s, inst[2])});
     else
-        define(s, inst[2], provided_value(s, inst));
+        define_result(s, inst[2], provided_value(s, inst));
 }
 
 static void rewrite_select(Shader *s, const Word *inst)
@@ -590,7 +524,7 @@ static bool rewrite_value(Shader *s, const Word *inst)
     case SpvOpProvided: rewrite_provided(s, inst); break;
     case SpvOpResourceHandle: rewrite_resource_handle(s, inst); break;
     case SpvOpResourceLength: rewrite_resource_length(s, inst); break;
-    case SpvOpPrintfFormat: define(s, inst[2], printf_format_number(s, inst)); break;
+    case SpvOpPrintfFormat: define_result(s, inst[2], printf_format_number(s, inst)); break;
     default: return false;
     }
     return true;
@@ -610,7 +544,7 @@ static void rewrite_instruction(Shader *s, const Word *inst)
     } else {
         if (has_typed_result(s, opcode_of(inst)))
             s->b->local_types.at[inst[2] ^ LOCAL] = inst[1];
-        copy_instruction(s, inst);
+        copy_flat(s, inst);
     }
 }
 
