@@ -5,6 +5,7 @@ import os
 import random
 import resource
 import signal
+import string
 import subprocess
 import tempfile
 import time
@@ -86,6 +87,25 @@ def test_other_formats():
     assert "limit of 1 GiB" in diagnostic("huge.ll")
 
 
+def test_later_bitcode():
+    """The producer's name is in six-bit characters, at no particular bit."""
+
+    def packed(text):
+        alphabet = string.ascii_lowercase + string.ascii_uppercase + string.digits
+        return sum(alphabet.index(letter) << 6 * i for i, letter in enumerate(text))
+
+    bitcode = run("llvm-as", stdin=IR)
+    bits = int.from_bytes(bitcode, "little")
+    at = next(at for at in range(999) if bits >> at & (1 << 36) - 1 == packed("LLVM22"))
+    later = bits ^ (packed("LLVM22") ^ packed("LLVM31")) << at
+    assert compile_module(saved(later.to_bytes(len(bitcode), "little"))) == MODULE
+    # Some of these make a record that this LLVM does not know.
+    damaged = ((later ^ 1 << bit).to_bytes(len(bitcode), "little") for bit in range(400, 1000))
+    assert any(
+        b"is from LLVM 31" in attempt("-filetype=null", input=data).stderr for data in damaged
+    )
+
+
 def test_depth():
     nest = "ptrtoint (ptr inttoptr (i64 " * 50000 + "1" + " to ptr) to i64)" * 50000
     assert "limit is 1000" in diagnostic(saved(f"@g = global i64 {nest}".encode()))
@@ -152,6 +172,9 @@ def test_special_outputs():
     saved(IR)
     run(SPVLLC, "in.ll", "-o", "/dev/null")
     assert Path("/dev/null").is_char_device()
+    with open(saved(b"earlier", "log"), "ab") as log:
+        assert attempt("in.ll", "-filetype=obj", "-o", "/dev/stdout", stdout=log).returncode == 0
+    assert Path("log").read_bytes() == b"earlier" + MODULE
     os.mkdir("folder")
     os.symlink("../target.spv", "folder/link.spv")
     for _ in "new", "existing":

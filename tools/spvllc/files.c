@@ -110,6 +110,13 @@ static bool replace_file(const char *path, const struct stat *old, const SpvllcP
     return done;
 }
 
+/* Such a name may lead to a regular file, but one that the caller has open, as for a log. */
+static bool names_descriptor(const char *path)
+{
+    return strstr(path, "/dev/std") == path || strstr(path, "/dev/fd/") == path ||
+           strstr(path, "/proc/self/fd/") == path;
+}
+
 void write_pieces(const char *path, const SpvllcPiece *pieces, size_t count)
 {
     struct stat old;
@@ -117,9 +124,10 @@ void write_pieces(const char *path, const SpvllcPiece *pieces, size_t count)
     bool exists = !is_standard && stat(path, &old) == 0;
     bool done;
 
-    if (is_standard || (exists && !S_ISREG(old.st_mode))) {
+    if (is_standard || (exists && (!S_ISREG(old.st_mode) || names_descriptor(path)))) {
         signal(SIGPIPE, SIG_IGN);
-        done = write_all(is_standard ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC),
+        done = write_all(is_standard ? dup(STDOUT_FILENO)
+                                     : open(path, O_WRONLY | O_APPEND | O_CLOEXEC),
                          pieces, count);
     } else {
         done = replace_file(final_name(path), exists ? &old : NULL, pieces, count);
