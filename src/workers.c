@@ -1,7 +1,7 @@
 #include "workers.h"
 
-#include "isel/old_types.h"
-#include "isel/symbols.h"
+#include "isel/functions/old_types.h"
+#include "isel/globals/symbols.h"
 #include "request.h"
 
 /* Of one function, or if that is NULL of all. */

@@ -2,7 +2,7 @@
 
 #include "isel/annotations.h"
 #include "isel/debug/debug.h"
-#include "isel/decorations.h"
+#include "isel/globals/decorations.h"
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
 #include "isel/select.h"

@@ -1,11 +1,11 @@
 /* LLVM's constants. In code, an expression becomes instructions where it is used; in an
  * initialiser, the same selectors make specialisation constants of it. */
-#include "isel/function_pointers.h"
+#include "isel/functions/function_pointers.h"
+#include "isel/globals/startup.h"
+#include "isel/globals/symbols.h"
 #include "isel/legalise/wide.h"
 #include "isel/memory_types.h"
 #include "isel/select.h"
-#include "isel/startup.h"
-#include "isel/symbols.h"
 
 /* The C API gives 64 bits of a constant at a time, and a builder with no position only folds. */
 static Value scalar_constant(Isel *s, const Type *type, LLVMValueRef constant)

@@ -2,9 +2,9 @@
 #include "isel/handles.h"
 
 #include "isel/builtins/builtins.h"
+#include "isel/globals/symbols.h"
 #include "isel/legalise/atomic.h"
 #include "isel/legalise/shorthand.h"
-#include "isel/symbols.h"
 
 static bool is_extension_type(LLVMTypeRef type, const char *name, unsigned integers)
 {

@@ -1,12 +1,12 @@
 #include "isel/isel.h"
 
 #include "isel/annotations.h"
-#include "isel/decorations.h"
-#include "isel/functions.h"
-#include "isel/local_memory.h"
-#include "isel/startup.h"
-#include "isel/symbols.h"
-#include "isel/traps.h"
+#include "isel/functions/functions.h"
+#include "isel/functions/traps.h"
+#include "isel/globals/decorations.h"
+#include "isel/globals/local_memory.h"
+#include "isel/globals/startup.h"
+#include "isel/globals/symbols.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>

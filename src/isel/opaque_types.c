@@ -1,7 +1,7 @@
 #include "isel/opaque_types.h"
 
 #include "isel/annotations.h"
-#include "isel/symbols.h"
+#include "isel/globals/symbols.h"
 
 bool is_declared_by(const Isel *s, const Type *type, SpvOp declaration)
 {

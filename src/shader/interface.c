@@ -3,8 +3,8 @@
  */
 #include "shader/interface.h"
 
+#include "isel/globals/symbols.h"
 #include "isel/isel.h"
-#include "isel/symbols.h"
 #include "shader/hlsl/prepare.h"
 
 #include <llvm-c/DebugInfo.h>

@@ -1,6 +1,6 @@
 /* A libFuzzer target for all that reads bytes from outside, other than LLVM's own parsers: the
  * loader, the disassembler and the translation to IR, and, for other input, mangled names. */
-#include "isel/mangling.h"
+#include "isel/functions/mangling.h"
 #include "spirv/grammar.h"
 
 #include <llvm-c/Core.h>

@@ -13,6 +13,10 @@ else()
   target_link_options(spvllc PRIVATE -static)
 endif()
 target_link_options(spvllc PRIVATE ${fast_linker})
+# Besides making it smaller, this rewrites the file in order, which makes it quicker to map.
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  add_custom_command(TARGET spvllc POST_BUILD COMMAND ${CMAKE_STRIP} $<TARGET_FILE:spvllc>)
+endif()
 
 # The Khronos translator's names, in a folder of their own: only those who ask have it replaced.
 set(drop_in ${PROJECT_BINARY_DIR}/libexec/spvllc)

@@ -1,8 +1,8 @@
 /* OpenCL C's builtins and LLVM's intrinsics, by the rows of all.def. */
 #pragma once
 
+#include "isel/functions/mangling.h"
 #include "isel/legalise/value.h"
-#include "isel/mangling.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/OpenCL.std.h>

@@ -2,10 +2,10 @@
  */
 #include "isel/annotations.h"
 #include "isel/builtins/instruction.h"
-#include "isel/functions.h"
+#include "isel/functions/functions.h"
+#include "isel/globals/symbols.h"
 #include "isel/legalise/access.h"
 #include "isel/select.h"
-#include "isel/symbols.h"
 
 /* ndrange_t: the number of dimensions, then the offset, the global size and the local size. */
 static const Type *ndrange_type(Isel *s)

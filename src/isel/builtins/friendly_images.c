@@ -1,6 +1,6 @@
 /* Image instructions in SPIR-V-friendly IR, put in OpenCL C's terms. */
 #include "isel/builtins/instruction.h"
-#include "isel/calls.h"
+#include "isel/functions/calls.h"
 #include "isel/select.h"
 
 static bool is_call_of(Isel *s, LLVMValueRef value, const char *name)

@@ -1,6 +1,6 @@
 #include "isel/builtins/instruction.h"
 
-#include "isel/calls.h"
+#include "isel/functions/calls.h"
 #include "isel/legalise/access.h"
 #include "isel/legalise/shorthand.h"
 

@@ -1,9 +1,9 @@
 /* Builtins by which work-items find and wait for one another. */
 #include "isel/builtins/instruction.h"
+#include "isel/globals/symbols.h"
 #include "isel/legalise/atomic.h"
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
-#include "isel/symbols.h"
 #include "spirv/flat.h"
 
 Value load_built_in(Isel *s, SpvBuiltIn built_in, const Type *type)

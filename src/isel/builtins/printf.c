@@ -1,9 +1,9 @@
 #include "isel/builtins/builtins.h"
+#include "isel/globals/symbols.h"
 #include "isel/legalise/atomic.h"
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
 #include "isel/select.h"
-#include "isel/symbols.h"
 #include "spirv/flat.h"
 
 /* The array of characters that the pointer names, or NULL. */

@@ -1,10 +1,10 @@
 /* OpenCL's group instructions on Vulkan, which has only those of sub-groups. The work-items of a
  * work-group exchange their values through a small array in local memory. */
 #include "isel/builtins/instruction.h"
+#include "isel/globals/symbols.h"
 #include "isel/legalise/access.h"
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
-#include "isel/symbols.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Units, namespaces, functions, blocks, and the places where functions were inlined. */
 #include "isel/debug/describe.h"
-#include "isel/symbols.h"
+#include "isel/globals/symbols.h"
 
 /* Operands. Every scope has the first two. */
 enum { FILE_OF, PARENT, NAME, LINKAGE_NAME, TYPE, UNIT };

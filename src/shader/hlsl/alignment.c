@@ -3,8 +3,8 @@
  * member, and in a cbuffer. Every address is a variable's plus some steps, and those tell. */
 #include "shader/hlsl/prepare.h"
 
+#include "isel/globals/symbols.h"
 #include "isel/handles.h"
-#include "isel/symbols.h"
 
 enum { WORD_SIZE = 4, LARGEST_ACCESS = 32, MAX_STEPS_FOLLOWED = 8 };
 

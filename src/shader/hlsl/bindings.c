@@ -2,8 +2,8 @@
 #include "shader/hlsl/prepare.h"
 
 #include "isel/annotations.h"
+#include "isel/globals/symbols.h"
 #include "isel/handles.h"
-#include "isel/symbols.h"
 
 #include <stdlib.h>
 

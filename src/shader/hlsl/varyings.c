@@ -4,7 +4,7 @@
 #include "shader/hlsl/prepare.h"
 
 #include "isel/annotations.h"
-#include "isel/symbols.h"
+#include "isel/globals/symbols.h"
 
 typedef Vec(LLVMValueRef) Places;
 

@@ -1,11 +1,11 @@
-#include "isel/startup.h"
+#include "isel/globals/startup.h"
 
-#include "isel/calls.h"
+#include "isel/functions/calls.h"
+#include "isel/globals/symbols.h"
 #include "isel/legalise/atomic.h"
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
 #include "isel/select.h"
-#include "isel/symbols.h"
 
 #include <stdlib.h>
 

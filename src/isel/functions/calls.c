@@ -1,15 +1,15 @@
-#include "isel/calls.h"
+#include "isel/functions/calls.h"
 
 #include "isel/annotations.h"
 #include "isel/blocks.h"
 #include "isel/builtins/friendly.h"
-#include "isel/function_pointers.h"
-#include "isel/functions.h"
+#include "isel/functions/function_pointers.h"
+#include "isel/functions/functions.h"
+#include "isel/functions/traps.h"
+#include "isel/globals/symbols.h"
 #include "isel/legalise/access.h"
 #include "isel/legalise/shorthand.h"
 #include "isel/select.h"
-#include "isel/symbols.h"
-#include "isel/traps.h"
 
 static Callee *callee_of(Isel *s, LLVMValueRef function)
 {

@@ -1,13 +1,13 @@
-#include "isel/symbols.h"
+#include "isel/globals/symbols.h"
 #include "isel/debug/debug.h"
 
 #include "isel/annotations.h"
-#include "isel/decorations.h"
-#include "isel/local_memory.h"
+#include "isel/functions/stand_ins.h"
+#include "isel/globals/decorations.h"
+#include "isel/globals/local_memory.h"
+#include "isel/globals/startup.h"
 #include "isel/memory_types.h"
 #include "isel/select.h"
-#include "isel/stand_ins.h"
-#include "isel/startup.h"
 
 static void add_global(Isel *s, LLVMValueRef global)
 {

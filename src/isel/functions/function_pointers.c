@@ -1,12 +1,12 @@
-#include "isel/function_pointers.h"
+#include "isel/functions/function_pointers.h"
 
 #include "isel/annotations.h"
-#include "isel/calls.h"
-#include "isel/escapes.h"
-#include "isel/functions.h"
+#include "isel/functions/calls.h"
+#include "isel/functions/escapes.h"
+#include "isel/functions/functions.h"
+#include "isel/globals/symbols.h"
 #include "isel/legalise/flow.h"
 #include "isel/select.h"
-#include "isel/symbols.h"
 
 /* ---- Addresses that are numbers */
 

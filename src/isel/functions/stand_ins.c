@@ -1,4 +1,4 @@
-#include "isel/stand_ins.h"
+#include "isel/functions/stand_ins.h"
 
 #include "isel/builtins/friendly.h"
 #include "isel/legalise/access.h"

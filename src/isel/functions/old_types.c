@@ -1,8 +1,8 @@
-#include "isel/old_types.h"
+#include "isel/functions/old_types.h"
 
 #include "isel/annotations.h"
-#include "isel/mangling.h"
-#include "isel/symbols.h"
+#include "isel/functions/mangling.h"
+#include "isel/globals/symbols.h"
 
 #include <stdio.h>
 

@@ -1,17 +1,17 @@
-#include "isel/functions.h"
+#include "isel/functions/functions.h"
 
 #include "isel/annotations.h"
 #include "isel/blocks.h"
 #include "isel/debug/debug.h"
-#include "isel/decorations.h"
+#include "isel/functions/mangling.h"
+#include "isel/functions/stand_ins.h"
+#include "isel/functions/traps.h"
+#include "isel/globals/decorations.h"
+#include "isel/globals/local_memory.h"
+#include "isel/globals/startup.h"
+#include "isel/globals/symbols.h"
 #include "isel/legalise/access.h"
-#include "isel/local_memory.h"
-#include "isel/mangling.h"
 #include "isel/memory_types.h"
-#include "isel/stand_ins.h"
-#include "isel/startup.h"
-#include "isel/symbols.h"
-#include "isel/traps.h"
 
 #include <stdlib.h>
 

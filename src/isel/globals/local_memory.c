@@ -1,11 +1,11 @@
-#include "isel/local_memory.h"
+#include "isel/globals/local_memory.h"
 
 #include "isel/builtins/builtins.h"
+#include "isel/globals/symbols.h"
 #include "isel/legalise/atomic.h"
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
 #include "isel/select.h"
-#include "isel/symbols.h"
 
 /* One variable that one kernel reaches. */
 typedef struct Filling {

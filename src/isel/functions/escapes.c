@@ -1,7 +1,7 @@
-#include "isel/escapes.h"
+#include "isel/functions/escapes.h"
 
-#include "isel/calls.h"
-#include "isel/symbols.h"
+#include "isel/functions/calls.h"
+#include "isel/globals/symbols.h"
 
 /* A value that may be the address or lead to it goes FORWARD to its users. A pointer that one is
  * stored through also goes BACKWARD, to the object that it came from. */

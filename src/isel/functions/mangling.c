@@ -1,4 +1,4 @@
-#include "isel/mangling.h"
+#include "isel/functions/mangling.h"
 
 #include "support/arena.h"
 

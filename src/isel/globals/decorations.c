@@ -1,4 +1,4 @@
-#include "isel/decorations.h"
+#include "isel/globals/decorations.h"
 
 #include "isel/annotations.h"
 #include "isel/builtins/builtins.h"

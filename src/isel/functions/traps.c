@@ -1,4 +1,4 @@
-#include "isel/traps.h"
+#include "isel/functions/traps.h"
 
 #include "isel/builtins/builtins.h"
 #include "isel/legalise/flow.h"
