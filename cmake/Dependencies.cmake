@@ -22,15 +22,6 @@ endif()
 # No passes: merely linking them would double the time that a small file takes.
 llvm_config(LLVM_LIBRARIES --link-static --libfiles core irreader bitreader bitwriter analysis target linker)
 llvm_config(LLVM_SHARED_LIBRARY --link-shared --libfiles)
-# The verifier's C functions share an object with the list of every analysis. From the archive, that
-# would bring them all in, and their constructors would take a tenth of a small file's time.
-set(analysis_objects Analysis.cpp.o MemoryProfileInfo.cpp.o ModuleSummaryAnalysis.cpp.o)
-llvm_config(LLVM_LIB_DIR --libdir)
-execute_process(COMMAND ${CMAKE_AR} x ${LLVM_LIB_DIR}/libLLVMAnalysis.a ${analysis_objects}
-  WORKING_DIRECTORY ${PROJECT_BINARY_DIR} COMMAND_ERROR_IS_FATAL ANY)
-list(TRANSFORM analysis_objects PREPEND ${PROJECT_BINARY_DIR}/)
-list(REMOVE_ITEM LLVM_LIBRARIES ${LLVM_LIB_DIR}/libLLVMAnalysis.a)
-list(PREPEND LLVM_LIBRARIES ${analysis_objects})
 add_library(spvllc_llvm INTERFACE)
 target_link_libraries(spvllc_llvm INTERFACE ${LLVM_LIBRARIES} stdc++)
 # What is never called would need zlib and zstd.

@@ -1,10 +1,20 @@
 file(GLOB tool_sources CONFIGURE_DEPENDS *.c)
-add_executable(spvllc ${tool_sources})
+add_executable(spvllc ${tool_sources} $<TARGET_OBJECTS:spvllc_objects>)
 add_executable(spvllc::spvllc ALIAS spvllc)
 set_target_properties(spvllc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-target_link_libraries(spvllc PRIVATE spvllc_objects)
+target_include_directories(spvllc PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(spvllc SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})
 target_compile_definitions(spvllc PRIVATE _GNU_SOURCE LLVM_VERSION="${LLVM_VERSION}")
+
+# The verifier's C functions share an object with the list of every analysis. From the archive, that
+# would bring them all in, and their constructors would take a tenth of a small file's time.
+set(analysis_objects Analysis.cpp.o MemoryProfileInfo.cpp.o ModuleSummaryAnalysis.cpp.o)
+llvm_config(LLVM_LIB_DIR --libdir)
+execute_process(COMMAND ${CMAKE_AR} x ${LLVM_LIB_DIR}/libLLVMAnalysis.a ${analysis_objects}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} COMMAND_ERROR_IS_FATAL ANY)
+list(TRANSFORM analysis_objects PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
+list(REMOVE_ITEM LLVM_LIBRARIES ${LLVM_LIB_DIR}/libLLVMAnalysis.a)
+target_link_libraries(spvllc PRIVATE ${analysis_objects} ${LLVM_LIBRARIES} stdc++ m Threads::Threads)
 
 # Loading shared libraries would take longer than compiling a small module.
 if(SPVLLC_SANITIZE)
@@ -12,7 +22,7 @@ if(SPVLLC_SANITIZE)
 else()
   target_link_options(spvllc PRIVATE -static)
 endif()
-target_link_options(spvllc PRIVATE ${fast_linker})
+target_link_options(spvllc PRIVATE -Wl,--gc-sections ${fast_linker})
 # Besides making it smaller, this rewrites the file in order, which makes it quicker to map.
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   add_custom_command(TARGET spvllc POST_BUILD COMMAND ${CMAKE_STRIP} $<TARGET_FILE:spvllc>)
