@@ -57,6 +57,7 @@ typedef struct Layout {
     Vec(Place) merged_places;
     Vec(Reference) pending;
     Vec(QueuedHelper) helpers;
+    Map repeated;
     /* For an opcode whose needs are met and whose operands are ids, then literals: how many ids. */
     uint8_t leading_ids[COMMON_OPCODES];
 } Layout;
@@ -350,6 +351,45 @@ static inline uint32_t plain_ids(const Layout *l, const Word *inst)
                                          : MIN(l->leading_ids[op], length_of(inst) - 1);
 }
 
+/* Decorations and extended instructions repeat, and the grammar need be asked only the first time.
+ * Returns 0 for another instruction, or one that the key does not tell all about. */
+static uint64_t key_of_repeatable(const Layout *l, const Unit *unit, const Word *inst)
+{
+    if (opcode_of(inst) == SpvOpDecorate && length_of(inst) <= 4)
+        return pair_key(inst[2] << 16 | SpvOpDecorate, length_of(inst) == 4 ? inst[3] : 0);
+    if (opcode_of(inst) == SpvOpExtInst)
+        return pair_key(inst[4] << 16 | SpvOpExtInst,
+                        inst[3] * l->program->pool_count + unit->pool->index);
+    return 0;
+}
+
+static bool takes_only_ids(const Pool *pool, const Word *inst)
+{
+    ExtendedSet set = extended_set_of(pool, inst);
+
+    if (set != SET_OPENCL && set != SET_GLSL)
+        return false;
+    return count_leading_ids(find_token(&extended_sets[set].instructions, inst[4])) == ALL_IDS;
+}
+
+static void copy_repeatable(Layout *l, const Unit *unit, const Word *inst, uint64_t key)
+{
+    bool is_decoration = opcode_of(inst) == SpvOpDecorate;
+    const Place *places = l->places[unit->pool->index];
+    uint32_t length = length_of(inst);
+    Word words[16];
+
+    if (length > LENGTH(words) || !map_get(&l->repeated, key)) {
+        map_put(l->arena, &l->repeated, key, is_decoration || takes_only_ids(unit->pool, inst));
+        copy_by_grammar(l, unit, inst);
+        return;
+    }
+    for (uint32_t i = 1; i < length; i++)
+        words[i] = (is_decoration ? i == 1 : i != 4) ? final_id(l, unit, places, inst[i]) : inst[i];
+    append_instruction(l->arena, is_decoration ? &l->sections[ANNOTATIONS] : unit->section,
+                       opcode_of(inst), words + 1, length - 1);
+}
+
 /* A function only shrinks here, so it is rewritten where it lies. `line` follows the source
  * position, for a diagnostic. */
 static void renumber_function(Layout *l, const Code *code, Place place, volatile Word *line)
@@ -374,7 +414,10 @@ static void renumber_function(Layout *l, const Code *code, Place place, volatile
                 copy[i] = i <= ids ? final_id(l, &unit, places, inst[i]) : inst[i];
             continue;
         }
-        if (opcode_of(inst) == SpvOpLine) {
+        uint64_t key = key_of_repeatable(l, &unit, inst);
+        if (key) {
+            copy_repeatable(l, &unit, inst, key);
+        } else if (opcode_of(inst) == SpvOpLine) {
             for (uint32_t i = 0; i < 3; i++)
                 line[i] = inst[1 + i];
             append_instruction(l->arena, out, SpvOpLine,

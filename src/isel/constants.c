@@ -27,13 +27,27 @@ static Value scalar_constant(Isel *s, const Type *type, LLVMValueRef constant)
     return integer_from_words(s, type, words, count, 0);
 }
 
+/* Far quicker than asking LLVM to make a constant of the element. */
+static uint64_t element_bits(LLVMValueRef data, const Type *element, uint64_t index)
+{
+    size_t size;
+    uint64_t bits = 0;
+
+    memcpy(&bits, LLVMGetRawDataValues(data, &size) + index * (element->bits / 8),
+           element->bits / 8);
+    return bits;
+}
+
 static Value composite_constant(Isel *s, const Type *type, LLVMValueRef constant)
 {
     uint64_t count = type->is_vector ? type->lanes : type->count;
     Value *items = SCRATCH(s, Value, count);
+    bool is_data = LLVMIsAConstantDataVector(constant);
 
     for (unsigned i = 0; i < count; i++)
-        items[i] = constant_of(s, LLVMGetAggregateElement(constant, i));
+        items[i] = is_data
+                       ? integer(s, type->scalar, (int64_t)element_bits(constant, type->scalar, i))
+                       : constant_of(s, LLVMGetAggregateElement(constant, i));
     return type->is_vector ? from_lanes(s, type, items) : from_members(s, type, items);
 }
 
@@ -139,17 +153,10 @@ Id constant_in_memory(Isel *s, LLVMValueRef constant, LLVMValueRef variable)
 
     Id *members = SCRATCH(s, Id, type->count);
     const Type *element = type->members[0];
-    size_t size;
-    if (LLVMIsAConstantDataArray(constant) && element->native) {
-        const char *data = LLVMGetRawDataValues(constant, &size);
-        for (uint64_t i = 0; i < type->count; i++) {
-            uint64_t bits = 0;
-            memcpy(&bits, data + i * element->size, element->size);
-            members[i] = constant_id(s->pool, element->memory, bits);
-        }
-    } else {
-        for (unsigned i = 0; i < type->count; i++)
-            members[i] = constant_in_memory(s, LLVMGetAggregateElement(constant, i), variable);
-    }
+    bool is_data = LLVMIsAConstantDataArray(constant) && element->native;
+    for (unsigned i = 0; i < type->count; i++)
+        members[i] = is_data
+                         ? constant_id(s->pool, element->memory, element_bits(constant, element, i))
+                         : constant_in_memory(s, LLVMGetAggregateElement(constant, i), variable);
     return aggregate_in_memory(s, type, members);
 }
