@@ -71,3 +71,11 @@ kernel void test_integers_as_pointers(global uint *in, global uint *out) {
   out[21] = (size_t)(out + 9) - (size_t)out;
   out[22] = (size_t)(in + 1) % 16;
 }
+
+kernel void test_event_in_memory(global uint *in, global uint *out) {
+  local uint staged[4];
+  event_t copied = async_work_group_copy(staged, in, 4, 0);
+
+  wait_group_events(1, &copied);
+  out[0] = staged[3];
+}

@@ -232,7 +232,7 @@ static Value same_scalar_bits(Isel *s, Value value, const Type *type)
 
     if (from->kind == POINTER || type->kind == POINTER)
         return convert(s, from->kind == POINTER ? LLVMPtrToInt : LLVMIntToPtr, value, type);
-    if (from->form == SOFT || type->form == SOFT)
+    if (from->form == SOFT || type->form == SOFT || from->kind == type->kind)
         return retype(value, type);
     if (is_constant(s, value, &bits))
         return integer(s, type, (int64_t)bits);
