@@ -5,11 +5,10 @@
 
 #include <unistd.h>
 
-/* Smaller bitcode is quicker to read all at once, and a thread needs this much to pay for itself.
- */
+/* Smaller bitcode is as quick to read all at once, and too little for a second thread. */
 enum {
     STREAMING_SIZE = 96 << 10,
-    SIZE_PER_THREAD = 96 << 10,
+    SIZE_PER_THREAD = 48 << 10,
     MAX_THREADS = 64,
     USUAL_MAX_THREADS = 8
 };

@@ -29,6 +29,13 @@ const Type *attribute_type(Isel *s, LLVMValueRef holder, LLVMAttributeIndex inde
 /* The stated alignment of a pointer parameter or argument, or 0. */
 uint32_t stated_alignment(Isel *s, LLVMValueRef holder, LLVMAttributeIndex index);
 
+/* Of an alloca or an access. The optimiser gives one through null 2^32, which the C API makes 0. */
+static inline uint32_t alignment_of(LLVMValueRef inst)
+{
+    uint32_t alignment = LLVMGetAlignment(inst);
+    return alignment ? alignment : 1U << 31;
+}
+
 /* The node that an instruction, function or variable has under this name, or NULL. */
 LLVMValueRef find_metadata(Isel *s, LLVMValueRef holder, const char *name);
 LLVMValueRef attached_node(LLVMContextRef context, LLVMValueRef holder, const char *name);

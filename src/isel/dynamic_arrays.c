@@ -1,5 +1,6 @@
 #include "isel/dynamic_arrays.h"
 
+#include "isel/annotations.h"
 #include "isel/blocks.h"
 #include "isel/builtins/builtins.h"
 #include "isel/memory_types.h"
@@ -34,7 +35,7 @@ Value allocate_dynamically(Isel *s, LLVMValueRef alloca)
                     ? emit_variable(s->b, INTERN(s->pool, SpvOpTypeArray, SELF, element, count.id))
                     : allocate_on_stack(s, element, count);
 
-    DECORATE(s->b, memory, SpvDecorationAlignment, LLVMGetAlignment(alloca));
+    DECORATE(s->b, memory, SpvDecorationAlignment, alignment_of(alloca));
     if (s->pool->untyped_pointers)
         memory =
             emit_pointer_cast(s->b, memory, pointer_type_id(s->pool, SpvStorageClassFunction, 0));

@@ -45,7 +45,7 @@ Value select_alloca(Isel *s, LLVMValueRef inst)
 
     const Type *type = type_of_value(s, inst);
     Value variable = new_variable(s, type_of(s, LLVMGetAllocatedType(inst)),
-                                  LLVMConstIntGetZExtValue(count), LLVMGetAlignment(inst));
+                                  LLVMConstIntGetZExtValue(count), alignment_of(inst));
     return convert(s, LLVMAddrSpaceCast, variable, type);
 }
 
@@ -158,7 +158,7 @@ static Access access_of(Isel *s, LLVMValueRef inst)
     if (!s->nontemporal_kind)
         s->nontemporal_kind =
             LLVMGetMDKindIDInContext(s->context, "nontemporal", strlen("nontemporal"));
-    return (Access){LLVMGetAlignment(inst), LLVMGetVolatile(inst),
+    return (Access){alignment_of(inst), LLVMGetVolatile(inst),
                     LLVMGetMetadata(inst, s->nontemporal_kind) != NULL};
 }
 
@@ -210,7 +210,7 @@ static Ordering ordering_of(Isel *s, LLVMValueRef inst, SpvMemorySemanticsMask o
 
 static void check_atomic_alignment(Isel *s, LLVMValueRef inst, const Type *type)
 {
-    if (LLVMGetAlignment(inst) < stored_size(type))
+    if (alignment_of(inst) < stored_size(type))
         REFUSE(s, "an atomic access of %s must be aligned to its size", type_name(s, type));
 }
 

@@ -41,3 +41,12 @@ define spir_kernel void @arguments(i1 %a, i24 %b, i128 %c, <5 x float> %d, { i1,
   store {} %f, ptr %p
   ret void
 }
+
+; The optimiser gives an access through null an alignment that no word can hold.
+; CHECK-DAG: Aligned 2147483648
+define void @through_null() {
+  %v = load i128, ptr addrspace(1) null, align 4294967296
+  store i128 %v, ptr addrspace(1) null, align 4294967296
+  %old = atomicrmw add ptr addrspace(1) null, i32 1 monotonic, align 4294967296
+  ret void
+}
