@@ -8,22 +8,25 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20, HEAP_STEP = 64 << 20, LARGE_INPUT = 32 << 10 };
+enum { HUGE_PAGE = 2 << 20, HEAP_STEP = 64 << 20, MAX_STEP = 1 << 30, LARGE_INPUT = 32 << 10 };
 
 /* A large module spends a tenth of its time on page faults, unless the heap has huge pages. */
 void prepare_heap(size_t input_size)
 {
+    /* Only the first step of the heap gets them, so it should be enough. */
+    size_t step = HEAP_STEP + (input_size < MAX_STEP / 128 ? 128 * input_size : MAX_STEP);
+
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, HEAP_STEP / 2);
     mallopt(M_TRIM_THRESHOLD, -1);
-    mallopt(M_TOP_PAD, HEAP_STEP);
+    mallopt(M_TOP_PAD, (int)step);
     if (input_size < LARGE_INPUT)
         return;
 
     /* A block that cannot fit makes the heap grow; the gap up to a huge page is then used up. */
     char *volatile block = malloc(HUGE_PAGE);
     size_t gap = -(uintptr_t)block % HUGE_PAGE;
-    madvise(block + gap, HEAP_STEP, MADV_HUGEPAGE);
+    madvise(block + gap, step, MADV_HUGEPAGE);
     block = realloc(block, gap + 1);
 }
 
