@@ -32,9 +32,8 @@ def peak_megabytes(command: Sequence[str | Path]) -> float:
 
 
 def best_times(tools: Mapping[str, Command], file: Path, runs: int) -> dict[str, float]:
-    """The tools take turns, so that a busy moment does not fall on one alone."""
-    turns = [{name: seconds(tool(file)) for name, tool in tools.items()} for _ in range(runs)]
-    return {name: min(turn[name] for turn in turns) for name in tools}
+    """A tool's runs come in a row, since its first starts with the caches that another left."""
+    return {name: min(seconds(tool(file)) for _ in range(runs)) for name, tool in tools.items()}
 
 
 def compare(title: str, tools: Mapping[str, Command], files: Sequence[Path], runs: int) -> None:
