@@ -47,7 +47,6 @@ static void prepare(Worker *worker)
         worker->interface = plan_interface(&worker->arena, &worker->target, worker->input.module);
     }
     /* HLSL reaches buffers through address space 0, and saying so now saves a second start. */
-
     isel_init(&worker->isel, &worker->arena, &worker->target, worker->input.module,
               team->mode | (worker->target.hlsl ? PRIVATE_IS_GENERIC : 0));
 }
