@@ -131,6 +131,24 @@ def test_corrupt_bitcode():
     assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < 1 << 20
 
 
+def test_memory_caps():
+    if b"__asan_init" in SPVLLC.read_bytes():
+        return
+
+    def under(megabytes):
+        cap = (megabytes << 20,) * 2
+        return attempt(
+            "in.ll",
+            "-filetype=null",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, cap),
+        )
+
+    steps = "".join(f"  %v{i + 1} = add i32 %v{i}, {i}\n" for i in range(100_000))
+    saved(f"define i32 @f(i32 %v0) {{\n{steps}  ret i32 %v100000\n}}\n".encode())
+    assert under(250).returncode == 0
+    expect_error(under(30), b"out of memory")
+
+
 def test_failed_writes():
     def limit_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))

@@ -3,18 +3,33 @@
  * once all of it is free: the walks then read memory in sequence. */
 #include "allocator.h"
 
+#include "crash.h"
+
 #include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 enum { HUGE_PAGE = 2 << 20, HEAP_STEP = 64 << 20, MAX_STEP = 1 << 30, LARGE_INPUT = 32 << 10 };
+
+/* Only the heap's first step gets huge pages, so it should be enough, but not use up a limit. */
+static size_t heap_step(size_t input_size)
+{
+    size_t step = HEAP_STEP + (input_size < MAX_STEP / 128 ? 128 * input_size : MAX_STEP);
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 8 < step)
+        step = limit.rlim_cur / 8;
+    if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur / 8 < step)
+        step = limit.rlim_cur / 8;
+    return step;
+}
 
 /* A large module spends a tenth of its time on page faults, unless the heap has huge pages. */
 void prepare_heap(size_t input_size)
 {
-    /* Only the first step of the heap gets them, so it should be enough. */
-    size_t step = HEAP_STEP + (input_size < MAX_STEP / 128 ? 128 * input_size : MAX_STEP);
+    size_t step = heap_step(input_size);
 
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, HEAP_STEP / 2);
@@ -57,7 +72,7 @@ static Page *allocate_pages(size_t size)
 {
     Page *pages = aligned_alloc(PAGE_SIZE, size);
     if (!pages)
-        abort();
+        run_out_of_memory();
     return pages;
 }
 

@@ -11,28 +11,34 @@
 
 enum { SIGNAL_STACK_SIZE = 64 << 10 };
 
-static const char *input;
+static const char *input = "spvllc";
 
 static void say(const char *text)
 {
     (void)!write(STDERR_FILENO, text, strlen(text));
 }
 
-static void report(const char *reason)
+static noreturn void stop(SpvllcStatus status, const char *verdict, const char *reason)
 {
     static atomic_flag reported = ATOMIC_FLAG_INIT;
-    bool bad_input = spvllc_is_reading_input();
 
     /* Threads that read the same input crash together. */
     while (atomic_flag_test_and_set(&reported))
         pause();
     say(input);
-    say(bad_input
-            ? ": error: LLVM could not read the input, which is corrupt or nested too deeply: "
-            : ": internal error: please report this, with the input: ");
+    say(verdict);
     (void)!write(STDERR_FILENO, reason, strcspn(reason, "\n"));
     say("\n");
-    _exit(bad_input ? SPVLLC_ERROR : SPVLLC_INTERNAL_ERROR);
+    _exit((int)status);
+}
+
+static noreturn void report(const char *reason)
+{
+    if (spvllc_is_reading_input())
+        stop(SPVLLC_ERROR,
+             ": error: LLVM could not read the input, which is corrupt or nested too deeply: ",
+             reason);
+    stop(SPVLLC_INTERNAL_ERROR, ": internal error: please report this, with the input: ", reason);
 }
 
 static void on_signal(int number)
@@ -40,9 +46,10 @@ static void on_signal(int number)
     report(number == SIGABRT ? "it aborted" : "it crashed");
 }
 
-static void on_impossible_size(void)
+void run_out_of_memory(void)
 {
-    report("it asked for too much memory");
+    stop(SPVLLC_ERROR, ": error: out of memory",
+         spvllc_is_reading_input() ? " in LLVM's reader; the input is too large or corrupt" : "");
 }
 
 /* llvm::install_bad_alloc_error_handler and std::set_terminate, which have no names in C. The
@@ -85,8 +92,8 @@ void catch_crashes(const char *input_name)
 
     input = input_name;
     LLVMInstallFatalErrorHandler(report);
-    set_allocation_handler(on_impossible_size, NULL);
-    set_terminate_handler(on_impossible_size);
+    set_allocation_handler(run_out_of_memory, NULL);
+    set_terminate_handler(run_out_of_memory);
     sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
         sigaction(fatal[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_ONSTACK},

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdnoreturn.h>
 
 void limit_memory(size_t input_size, unsigned threads);
 void catch_crashes(const char *input_name);
+noreturn void run_out_of_memory(void);
 /* Lets a new thread report that its stack overflowed. It suits SpvllcOptions.on_thread_start. */
 void add_signal_stack(void *unused);
