@@ -1,16 +1,26 @@
 """Times whole processes, and prints tools side by side."""
 
+import argparse
 import math
 import os
 import shutil
 import subprocess
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import geometric_mean
 
+ROOT = Path(__file__).resolve().parents[1]
 Command = Callable[[Path], Sequence[str | Path]]
 QUIET = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+
+
+def parse_arguments(description: str | None, sets: Iterable[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--sets", default=",".join(sets), help="any of %(default)s")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--spvllc", type=Path, default=ROOT / "build/bin/spvllc")
+    return parser.parse_args()
 
 
 def seconds(command: Sequence[str | Path]) -> float:

@@ -3,13 +3,12 @@
 llvm-spirv writes the modules, so that it can certainly read them. Means are geometric, over the
 files that every tool accepts, of each file's best run."""
 
-import argparse
 import subprocess
 import tempfile
 from pathlib import Path
 
 from corpus import CORPORA, Corpus
-from measure import Command, compare
+from measure import Command, compare, parse_arguments
 
 ROOT = Path(__file__).resolve().parents[1]
 TRANSLATOR = ROOT / ".tools/translator/bin/llvm-spirv-19"
@@ -24,11 +23,7 @@ def modules(corpus: Corpus) -> list[Path]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sets", default=",".join(CORPORA), help="any of %(default)s")
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--spvllc", type=Path, default=ROOT / "build/bin/spvllc")
-    arguments = parser.parse_args()
+    arguments = parse_arguments(__doc__, CORPORA)
 
     def writing(*command: str | Path) -> Command:
         return lambda file: [*command, file, "-o", Path(scratch, "out")]

@@ -163,6 +163,30 @@ Image make_image(const Device *device, VkImageViewType type, VkFormat format, Vk
     return image;
 }
 
+VkDescriptorSet allocate_set(const Device *device, const VkDescriptorSetLayoutBinding *bindings,
+                             const VkDescriptorPoolSize *sizes, uint32_t count,
+                             VkDescriptorSetLayout *layout)
+{
+    VkDescriptorPool pool;
+    VkDescriptorSet set;
+
+    CHECK(vkCreateDescriptorSetLayout(device->handle,
+                                      INFO(DescriptorSetLayoutCreateInfo,
+                                           DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count,
+                                           .pBindings = bindings),
+                                      NULL, layout));
+    CHECK(vkCreateDescriptorPool(device->handle,
+                                 INFO(DescriptorPoolCreateInfo, DESCRIPTOR_POOL_CREATE_INFO,
+                                      .maxSets = 1, .poolSizeCount = count, .pPoolSizes = sizes),
+                                 NULL, &pool));
+    CHECK(vkAllocateDescriptorSets(device->handle,
+                                   INFO(DescriptorSetAllocateInfo, DESCRIPTOR_SET_ALLOCATE_INFO,
+                                        .descriptorPool = pool, .descriptorSetCount = 1,
+                                        .pSetLayouts = layout),
+                                   &set));
+    return set;
+}
+
 VkCommandBuffer begin_commands(const Device *device)
 {
     VkCommandBuffer commands;

@@ -39,6 +39,10 @@ Buffer make_buffer(const Device *device, size_t size);
 /* For a layered image, the extent after its last dimension counts the layers. */
 Image make_image(const Device *device, VkImageViewType type, VkFormat format, VkExtent3D extent,
                  VkImageUsageFlags usage);
+/* A set in a pool of its own; also makes its layout. */
+VkDescriptorSet allocate_set(const Device *device, const VkDescriptorSetLayoutBinding *bindings,
+                             const VkDescriptorPoolSize *sizes, uint32_t count,
+                             VkDescriptorSetLayout *layout);
 
 VkCommandBuffer begin_commands(const Device *device);
 /* Makes all that came before visible to all that follows, the host included. */

@@ -310,10 +310,8 @@ static void set_workgroup_size(Launch *launch, const cJSON *kernel, const uint32
 static VkDescriptorSet make_set(const Launch *launch, uint32_t index, VkDescriptorSetLayout *layout)
 {
     VkDevice device = launch->device.handle;
-    VkDescriptorSetLayoutBinding bindings[MAX_ITEMS];
-    VkDescriptorPoolSize sizes[MAX_ITEMS];
-    VkDescriptorPool pool;
-    VkDescriptorSet set;
+    VkDescriptorSetLayoutBinding bindings[MAX_ITEMS] = {0};
+    VkDescriptorPoolSize sizes[MAX_ITEMS] = {0};
     uint32_t count = 0;
 
     for (const Descriptor *d = launch->descriptors;
@@ -324,20 +322,7 @@ static VkDescriptorSet make_set(const Launch *launch, uint32_t index, VkDescript
                 (VkDescriptorSetLayoutBinding){d->binding, d->type, 1, VK_SHADER_STAGE_COMPUTE_BIT};
         }
     }
-    CHECK(vkCreateDescriptorSetLayout(device,
-                                      INFO(DescriptorSetLayoutCreateInfo,
-                                           DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count,
-                                           .pBindings = bindings),
-                                      NULL, layout));
-    CHECK(vkCreateDescriptorPool(device,
-                                 INFO(DescriptorPoolCreateInfo, DESCRIPTOR_POOL_CREATE_INFO,
-                                      .maxSets = 1, .poolSizeCount = count, .pPoolSizes = sizes),
-                                 NULL, &pool));
-    CHECK(vkAllocateDescriptorSets(device,
-                                   INFO(DescriptorSetAllocateInfo, DESCRIPTOR_SET_ALLOCATE_INFO,
-                                        .descriptorPool = pool, .descriptorSetCount = 1,
-                                        .pSetLayouts = layout),
-                                   &set));
+    VkDescriptorSet set = allocate_set(&launch->device, bindings, sizes, count, layout);
     for (const Descriptor *d = launch->descriptors;
          d < launch->descriptors + launch->descriptor_count; d++)
         vkUpdateDescriptorSets(device, d->set == index,

@@ -114,6 +114,8 @@ Value saturate(Isel *s, Value value, HighBits from, const Type *type, HighBits t
 /* `classes` is a mask, as llvm.is.fpclass takes it. */
 Value is_in_classes(Isel *s, Value value, unsigned classes);
 LLVMAtomicRMWBinOp update_for(SpvOp instruction);
+/* OpAny or OpAll, as `op->code` says, of bools in any form. */
+Value reduce_truths(Isel *s, const Op *op, Value truths);
 Value load_built_in(Isel *s, SpvBuiltIn built_in, const Type *type);
 /* In the work-group, on Vulkan. */
 Value count_work_items(Isel *s);

@@ -300,13 +300,7 @@ Value apply_any_or_all(Isel *s, const Op *op)
     if (op->args[0].type->kind != INTEGER)
         return import_instead(s, op);
 
-    Value truths = truth_of(s, op->args[0]);
-    Value result = lane(s, truths, 0);
-    if (truths.type->is_vector && truths.type->form == LEGAL)
-        return resize(s, legal(s->i1, EMIT(s->b, op->code, s->i1->id, truths.id)), op->type, ZEXT);
-    for (uint32_t i = 1; i < truths.type->lanes; i++)
-        result = binary(s, op->code == SpvOpAny ? LLVMOr : LLVMAnd, result, lane(s, truths, i));
-    return resize(s, result, op->type, ZEXT);
+    return reduce_truths(s, op, truth_of(s, op->args[0]));
 }
 
 Value apply_selection(Isel *s, const Op *op)

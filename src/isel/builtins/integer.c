@@ -396,16 +396,20 @@ Value select_blend(Isel *s, const Op *op)
                   op->args[0]);
 }
 
+Value reduce_truths(Isel *s, const Op *op, Value truths)
+{
+    Value result = lane(s, truths, 0);
+
+    if (truths.type->is_vector && truths.type->form == LEGAL)
+        return resize(s, legal(s->i1, EMIT(s->b, op->code, s->i1->id, truths.id)), op->type, ZEXT);
+    for (uint32_t i = 1; i < truths.type->lanes; i++)
+        result = binary(s, op->code == SpvOpAny ? LLVMOr : LLVMAnd, result, lane(s, truths, i));
+    return resize(s, result, op->type, ZEXT);
+}
+
 Value select_any_or_all(Isel *s, const Op *op)
 {
-    Value set = is_negative(s, op->args[0]);
-    Value result = lane(s, set, 0);
-
-    if (set.type->is_vector && set.type->form == LEGAL)
-        return resize(s, legal(s->i1, EMIT(s->b, op->code, s->i1->id, set.id)), op->type, ZEXT);
-    for (uint32_t i = 1; i < set.type->lanes; i++)
-        result = binary(s, op->code == SpvOpAny ? LLVMOr : LLVMAnd, result, lane(s, set, i));
-    return resize(s, result, op->type, ZEXT);
+    return reduce_truths(s, op, is_negative(s, op->args[0]));
 }
 
 /* OpenCL's shuffle and shuffle2, whose mask may be known only at run time. */

@@ -130,10 +130,8 @@ static VkDescriptorSet make_set(const Job *job, uint32_t index, VkDescriptorSetL
 {
     VkDevice device = job->device.handle;
     const Descriptor *end = job->descriptors + job->descriptor_count;
-    VkDescriptorSetLayoutBinding bindings[MAX_ITEMS];
-    VkDescriptorPoolSize sizes[MAX_ITEMS];
-    VkDescriptorPool pool;
-    VkDescriptorSet set;
+    VkDescriptorSetLayoutBinding bindings[MAX_ITEMS] = {0};
+    VkDescriptorPoolSize sizes[MAX_ITEMS] = {0};
     uint32_t count = 0;
 
     for (const Descriptor *d = job->descriptors; d < end; d++) {
@@ -144,20 +142,7 @@ static VkDescriptorSet make_set(const Job *job, uint32_t index, VkDescriptorSetL
         bindings[count - 1] = (VkDescriptorSetLayoutBinding){d->binding, d->type, d->element + 1,
                                                              VK_SHADER_STAGE_ALL};
     }
-    CHECK(vkCreateDescriptorSetLayout(device,
-                                      INFO(DescriptorSetLayoutCreateInfo,
-                                           DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count,
-                                           .pBindings = bindings),
-                                      NULL, layout));
-    CHECK(vkCreateDescriptorPool(device,
-                                 INFO(DescriptorPoolCreateInfo, DESCRIPTOR_POOL_CREATE_INFO,
-                                      .maxSets = 1, .poolSizeCount = count, .pPoolSizes = sizes),
-                                 NULL, &pool));
-    CHECK(vkAllocateDescriptorSets(device,
-                                   INFO(DescriptorSetAllocateInfo, DESCRIPTOR_SET_ALLOCATE_INFO,
-                                        .descriptorPool = pool, .descriptorSetCount = 1,
-                                        .pSetLayouts = layout),
-                                   &set));
+    VkDescriptorSet set = allocate_set(&job->device, bindings, sizes, count, layout);
     for (const Descriptor *d = job->descriptors; d < end; d++)
         vkUpdateDescriptorSets(device, d->set == index,
                                INFO(WriteDescriptorSet, WRITE_DESCRIPTOR_SET, .dstSet = set,
