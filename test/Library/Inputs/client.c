@@ -100,7 +100,7 @@ static size_t heap_in_use(void)
     return mallinfo2().uordblks + mallinfo2().hblkhd;
 }
 
-/* The smallest leak, 32 bytes in every eighth round, would pass the margin. */
+/* The smallest leak, 32 bytes in every eighth of 200 rounds, would pass the margin. */
 static void check_memory(unsigned rounds)
 {
     for (unsigned i = 0; i < rounds / 20; i++)
@@ -108,8 +108,9 @@ static void check_memory(unsigned rounds)
     size_t before = heap_in_use();
     for (unsigned i = 0; i < rounds; i++)
         do_one_of_each(i);
-    printf("%zu bytes, then %zu\n", before, heap_in_use());
-    CHECK(heap_in_use() < before + 32000);
+    size_t after = heap_in_use();
+    fprintf(stderr, "%zu bytes, then %zu\n", before, after);
+    CHECK(after < before + 800);
 }
 
 static void check_module(LLVMMemoryBufferRef file)
