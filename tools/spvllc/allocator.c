@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-enum { HUGE_PAGE = 2 << 20, HEAP_STEP = 64 << 20, MAX_STEP = 1 << 30, LARGE_INPUT = 32 << 10 };
+enum { HUGE_PAGE = 2 << 20, FIRST_STEP = 132 << 10, HEAP_STEP = 64 << 20, MAX_STEP = 1 << 30 };
 
 /* Only the heap's first step gets huge pages, so it should be enough, but not use up a limit. */
 static size_t heap_step(size_t input_size)
@@ -26,7 +26,7 @@ static size_t heap_step(size_t input_size)
     return step;
 }
 
-/* A large module spends a tenth of its time on page faults, unless the heap has huge pages. */
+/* A huge page costs as much as forty faults on small ones, and few modules take fewer. */
 void prepare_heap(size_t input_size)
 {
     size_t step = heap_step(input_size);
@@ -35,14 +35,13 @@ void prepare_heap(size_t input_size)
     mallopt(M_MMAP_THRESHOLD, HEAP_STEP / 2);
     mallopt(M_TRIM_THRESHOLD, -1);
     mallopt(M_TOP_PAD, (int)step);
-    if (input_size < LARGE_INPUT)
-        return;
 
-    /* A block that cannot fit makes the heap grow; the gap up to a huge page is then used up. */
-    char *volatile block = malloc(HUGE_PAGE);
-    size_t gap = -(uintptr_t)block % HUGE_PAGE;
+    /* A block that cannot fit makes the heap grow, and then fills it up to an untouched huge page.
+     */
+    char *volatile block = malloc(FIRST_STEP);
+    size_t gap = FIRST_STEP + -(uintptr_t)(block + FIRST_STEP + 64) % HUGE_PAGE + 64;
     madvise(block + gap, step, MADV_HUGEPAGE);
-    block = realloc(block, gap + 1);
+    block = realloc(block, gap);
 }
 
 /* A sanitizer has its own. */
@@ -91,8 +90,10 @@ static void turn_page(void)
         heap.free_pages = heap.current->next_free;
     } else {
         if (heap.unused == heap.unused_end) {
-            heap.unused = (char *)allocate_pages(BATCH_SIZE);
-            heap.unused_end = heap.unused + BATCH_SIZE;
+            /* The first serves LLVM's constructors, which run before the heap is prepared. */
+            size_t size = heap.current ? BATCH_SIZE : PAGE_SIZE;
+            heap.unused = (char *)allocate_pages(size);
+            heap.unused_end = heap.unused + size;
         }
         heap.current = (Page *)heap.unused;
         heap.unused += PAGE_SIZE;

@@ -55,7 +55,7 @@ static bool write_all(int file, const SpvllcPiece *pieces, size_t count)
 {
     static char buffer[256 << 10];
     FILE *stream = file < 0 ? NULL : fdopen(file, "w");
-    bool done = stream && setvbuf(stream, buffer, _IOFBF, sizeof buffer) == 0;
+    bool done = stream && setvbuf(stream, buffer, count > 1 ? _IOFBF : _IONBF, sizeof buffer) == 0;
 
     for (size_t i = 0; done && i < count; i++)
         done = fwrite(pieces[i].data, 1, pieces[i].size, stream) == pieces[i].size;
