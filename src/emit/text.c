@@ -13,7 +13,6 @@ typedef struct Printer {
     char *next;
     /* By id: where a type or an import is defined, or where a value's type is. */
     IdMap positions;
-    const Token *tokens[512]; /* of the common opcodes */
 } Printer;
 
 /* No word prints longer than this, bar a mask, whose every bit may add a name. */
@@ -174,19 +173,10 @@ static void put_operand(Printer *p, const OperandWalk *walk, Operand operand)
     }
 }
 
-static const Token *token_of(Printer *p, SpvOp op)
-{
-    if (op >= LENGTH(p->tokens))
-        return find_instruction(op);
-    if (!p->tokens[op])
-        p->tokens[op] = find_instruction(op);
-    return p->tokens[op];
-}
-
 static void put_instruction(Printer *p, const Word *inst)
 {
     SpvOp op = opcode_of(inst);
-    const Token *token = token_of(p, op);
+    const Token *token = find_instruction(op);
     uint32_t result = result_position(token);
     OperandWalk walk;
     Operand operand;

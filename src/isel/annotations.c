@@ -37,26 +37,46 @@ uint32_t stated_alignment(Isel *s, LLVMValueRef holder, LLVMAttributeIndex index
     return found ? (uint32_t)MIN(LLVMGetEnumAttributeValue(found), 1U << 31) : 0;
 }
 
-LLVMValueRef find_metadata(Isel *s, LLVMValueRef holder, const char *name)
+static LLVMValueRef find_among(LLVMContextRef context, Attachments attachments, const char *name)
 {
-    return attached_node(s->context, holder, name);
+    unsigned kind = attachments.count ? metadata_kind(context, name) : 0;
+
+    for (unsigned i = 0; i < attachments.count; i++)
+        if (LLVMValueMetadataEntriesGetKind(attachments.entries, i) == kind)
+            return LLVMMetadataAsValue(context,
+                                       LLVMValueMetadataEntriesGetMetadata(attachments.entries, i));
+    return NULL;
+}
+
+static Attachments copy_attachments(LLVMValueRef global)
+{
+    Attachments attachments = {global};
+
+    attachments.entries = LLVMGlobalCopyAllMetadata(global, &attachments.count);
+    return attachments;
 }
 
 LLVMValueRef attached_node(LLVMContextRef context, LLVMValueRef holder, const char *name)
 {
-    unsigned kind = LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
-    LLVMValueRef node = NULL;
-    size_t count;
-
     if (LLVMIsAInstruction(holder))
-        return LLVMGetMetadata(holder, kind);
+        return LLVMGetMetadata(holder, metadata_kind(context, name));
 
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(holder, &count);
-    for (unsigned i = 0; i < count && !node; i++)
-        if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
-            node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-    LLVMDisposeValueMetadataEntries(entries);
+    Attachments attachments = copy_attachments(holder);
+    LLVMValueRef node = find_among(context, attachments, name);
+    LLVMDisposeValueMetadataEntries(attachments.entries);
     return node;
+}
+
+/* LLVM copies and sorts a global's whole list for each question, and a kernel is asked many. */
+LLVMValueRef find_metadata(Isel *s, LLVMValueRef holder, const char *name)
+{
+    if (holder != s->symbol)
+        return attached_node(s->context, holder, name);
+    if (s->attachments.holder != holder) {
+        LLVMDisposeValueMetadataEntries(s->attachments.entries);
+        s->attachments = copy_attachments(holder);
+    }
+    return find_among(s->context, s->attachments, name);
 }
 
 LLVMValueRef *named_metadata(Isel *s, const char *name, unsigned *count)

@@ -36,6 +36,11 @@ static inline uint32_t alignment_of(LLVMValueRef inst)
     return alignment ? alignment : 1U << 31;
 }
 
+static inline unsigned metadata_kind(LLVMContextRef context, const char *name)
+{
+    return LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
+}
+
 /* The node that an instruction, function or variable has under this name, or NULL. */
 LLVMValueRef find_metadata(Isel *s, LLVMValueRef holder, const char *name);
 LLVMValueRef attached_node(LLVMContextRef context, LLVMValueRef holder, const char *name);

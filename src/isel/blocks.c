@@ -359,10 +359,8 @@ static Flow *empty_flow(Isel *s)
 {
     if (!s->flow) {
         s->flow = NEW(s->arena, Flow, 1);
-        s->flow->loop_kind = LLVMGetMDKindIDInContext(s->context, "llvm.loop", strlen("llvm.loop"));
-        if (s->vulkan)
-            s->flow->hint_kind = LLVMGetMDKindIDInContext(s->context, "hlsl.controlflow.hint",
-                                                          strlen("hlsl.controlflow.hint"));
+        s->flow->loop_kind = metadata_kind(s->context, "llvm.loop");
+        s->flow->hint_kind = s->vulkan ? metadata_kind(s->context, "hlsl.controlflow.hint") : 0;
         RESERVE(s->arena, &s->flow->merges, 1);
     }
     Flow *flow = s->flow;

@@ -50,6 +50,13 @@ typedef struct Body {
     unsigned careful_widths; /* of floats whose zeros, infinities and NaNs Vulkan must preserve */
 } Body;
 
+/* The metadata of a function or variable. */
+typedef struct Attachments {
+    LLVMValueRef holder;
+    LLVMValueMetadataEntry *entries;
+    size_t count;
+} Attachments;
+
 struct Isel {
     Builder *b;
     Pool *pool;
@@ -86,6 +93,7 @@ struct Isel {
     unsigned attribute_kinds[16], nontemporal_kind;
 
     LLVMValueRef symbol, instruction; /* where selection is, for diagnostics */
+    Attachments attachments;          /* of the last symbol that was asked */
     LLVMFastMathFlags fast_math;      /* the instruction's, on Vulkan; none in a helper */
     Values values;
     struct Flow *flow;

@@ -60,6 +60,7 @@ void isel_init(Isel *s, Arena *arena, const Target *target, LLVMModuleRef module
 void isel_dispose(Isel *s)
 {
     arena_free(&s->scratch);
+    LLVMDisposeValueMetadataEntries(s->attachments.entries);
     if (s->layout)
         LLVMDisposeTargetData(s->layout);
 }

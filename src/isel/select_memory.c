@@ -156,8 +156,7 @@ Value select_element_pointer(Isel *s, LLVMValueRef inst)
 static Access access_of(Isel *s, LLVMValueRef inst)
 {
     if (!s->nontemporal_kind)
-        s->nontemporal_kind =
-            LLVMGetMDKindIDInContext(s->context, "nontemporal", strlen("nontemporal"));
+        s->nontemporal_kind = metadata_kind(s->context, "nontemporal");
     return (Access){alignment_of(inst), LLVMGetVolatile(inst),
                     LLVMGetMetadata(inst, s->nontemporal_kind) != NULL};
 }

@@ -6,6 +6,7 @@ Usage: generate_grammar.py HEADERS-FOLDER OUTPUT-FOLDER
 
 import json
 import sys
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ EXTENDED_SETS = [
     ("CLSPV", "NonSemantic.ClspvReflection.5", "nonsemantic.clspvreflection"),
 ]
 QUANTIFIERS = {None: "ONE", "?": "OPTIONAL", "*": "REPEATED"}
+# Above this, values are vendors' and far apart.
+INDEXED_VALUES = 512
 
 
 class Tables:
@@ -28,6 +31,7 @@ class Tables:
     def __init__(self, kinds: list[Json]) -> None:
         self.lines: list[str] = []
         self.lists: dict[str, str] = {}
+        self.id_kinds = {kind["kind"] for kind in kinds if kind["category"] == "Id"}
         self.capabilities = {
             name: row["value"]
             for kind in kinds
@@ -61,10 +65,11 @@ class Tables:
 
     def token(self, row: Json) -> str:
         name = row.get("opname") or row["enumerant"]
+        rules = row.get("operands") or row.get("parameters", [])
         operands = [
-            f"{{KIND_{operand['kind']}, {QUANTIFIERS[operand.get('quantifier')]}}}"
-            for operand in row.get("operands") or row.get("parameters", [])
+            f"{{KIND_{rule['kind']}, {QUANTIFIERS[rule.get('quantifier')]}}}" for rule in rules
         ]
+        ids = takewhile(lambda r: r["kind"] in self.id_kinds and "quantifier" not in r, rules)
         alias = next(iter(row.get("aliases", [])), None)
         fields = [
             json.dumps(name),
@@ -73,13 +78,17 @@ class Tables:
             self.needs(row),
             value_of(row),
             len(operands),
+            len(list(ids)),
         ]
         return "{" + ", ".join(map(str, fields)) + "}"
 
     def tokens(self, rows: list[Json]) -> str:
         unique = {value_of(row): row for row in reversed(rows)}
         tokens = [self.token(unique[value]) for value in sorted(unique)]
-        return f"{{{self.array('Token', tokens)}, {len(tokens)}}}"
+        low = {value: i + 1 for i, value in enumerate(sorted(unique)) if value < INDEXED_VALUES}
+        index = [str(low.get(value, 0)) for value in range(max(low, default=-1) + 1)]
+        arrays = f"{self.array('Token', tokens)}, {self.array('uint16_t', index)}"
+        return f"{{{arrays}, {len(tokens)}, {len(index)}}}"
 
 
 def value_of(row: Json) -> int:

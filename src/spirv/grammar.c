@@ -1,21 +1,19 @@
 #include "spirv/grammar.h"
 
-const Token *find_token(const Tokens *tokens, Word value)
-{
-    /* Low values have few gaps, so the token is at or a little before its own value. */
-    uint32_t low = 0;
-    uint32_t high = value < tokens->count ? value + 1 : tokens->count;
+#include <stdlib.h>
 
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (tokens->at[middle].value == value)
-            return &tokens->at[middle];
-        if (tokens->at[middle].value < value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NULL;
+static int compare_to_token(const void *value, const void *token)
+{
+    Word wanted = *(const Word *)value;
+    Word found = ((const Token *)token)->value;
+    return (wanted > found) - (wanted < found);
+}
+
+const Token *search_for_token(const Tokens *tokens, Word value)
+{
+    return tokens->count
+               ? bsearch(&value, tokens->at, tokens->count, sizeof(Token), compare_to_token)
+               : NULL;
 }
 
 static bool is_named(const char *candidate, const char *name, size_t length)
@@ -29,16 +27,6 @@ const Token *find_named_token(const Tokens *tokens, const char *name, size_t len
         if (is_named(token->name, name, length) || is_named(token->alias, name, length))
             return token;
     return NULL;
-}
-
-const Token *find_instruction(SpvOp op)
-{
-    return find_token(&core_instructions, op);
-}
-
-const Token *find_enumerant(OperandKind kind, Word value)
-{
-    return find_token(&operand_kinds[kind].enumerants, value);
 }
 
 ExtendedSet find_extended_set(const char *name)
@@ -55,26 +43,6 @@ Extension find_extension(const char *name, size_t length)
     while (extension < EXTENSION_COUNT && !is_named(extension_names[extension], name, length))
         extension++;
     return extension;
-}
-
-static void push_rules(OperandWalk *walk, const OperandRule *rules, size_t count)
-{
-    if (!count)
-        return;
-    walk->pending[walk->depth].next = rules;
-    walk->pending[walk->depth++].end = rules + count;
-}
-
-void begin_operands(OperandWalk *walk, const Word *instruction, const Token *token)
-{
-    walk->instruction = instruction;
-    walk->fault = NULL;
-    walk->set = SET_UNKNOWN;
-    walk->literal_words = opcode_of(instruction) == SpvOpSwitch64 ? 2 : 1;
-    walk->is_opaque = false;
-    walk->depth = 0;
-    walk->position = 1;
-    push_rules(walk, token->operands, token->operand_count);
 }
 
 void use_extended_set(OperandWalk *walk, const char *name)
@@ -98,13 +66,13 @@ static bool push_consequences(OperandWalk *walk, OperandKind kind, Word word)
         token = word == SpvOpSpecConstantOp ? NULL : find_instruction(word);
         if (!token || !has_result_type(token) || word >= FIRST_INTERNAL_OPCODE)
             return false;
-        push_rules(walk, token->operands + 2, token->operand_count - 2U);
+        push_rules(walk, token->operands, 2, token->operand_count);
         return true;
     }
     if (kind == KIND_LiteralExtInstInteger && walk->is_opaque) {
         static const OperandRule literals = {KIND_LiteralInteger, REPEATED};
         walk->depth = 0;
-        push_rules(walk, &literals, 1);
+        push_rules(walk, &literals, 0, 1);
         return true;
     }
     if (kind == KIND_LiteralExtInstInteger && walk->set != SET_UNKNOWN) {
@@ -119,23 +87,23 @@ static bool push_consequences(OperandWalk *walk, OperandKind kind, Word word)
             token = find_enumerant(kind, bit);
             if (!token)
                 return false;
-            push_rules(walk, token->operands, token->operand_count);
+            push_rules(walk, token->operands, 0, token->operand_count);
         }
         return true;
     } else {
         return true;
     }
     if (token)
-        push_rules(walk, token->operands, token->operand_count);
+        push_rules(walk, token->operands, 0, token->operand_count);
     return token != NULL;
 }
 
-bool next_operand(OperandWalk *walk, Operand *operand)
+bool next_pending_operand(OperandWalk *walk, Operand *operand)
 {
     static const OperandRule id = {KIND_IdRef, ONE};
     static const OperandRule literal = {KIND_LiteralInteger, ONE};
     const Word *words = walk->instruction + walk->position;
-    uint32_t left = length_of(walk->instruction) - walk->position;
+    uint32_t left = walk->length - walk->position;
 
     while (walk->depth && !left) {
         walk->depth--;
@@ -154,19 +122,20 @@ bool next_operand(OperandWalk *walk, Operand *operand)
     switch (rule.kind) {
     case KIND_IdRef:
     case KIND_IdResult:
-    case KIND_IdResultType: break;
+    case KIND_IdResultType:
+    case KIND_LiteralInteger: break;
     case KIND_LiteralString:
         operand->count = (uint32_t)(strnlen(string_at(words), left * sizeof(Word)) / 4 + 1);
         break;
     case KIND_LiteralContextDependentNumber: operand->count = left; break;
     case KIND_PairLiteralIntegerIdRef:
         *operand = (Operand){KIND_LiteralInteger, walk->position, walk->literal_words};
-        push_rules(walk, &id, 1);
+        push_rules(walk, &id, 0, 1);
         break;
     case KIND_PairIdRefLiteralInteger:
     case KIND_PairIdRefIdRef:
         operand->kind = KIND_IdRef;
-        push_rules(walk, rule.kind == KIND_PairIdRefIdRef ? &id : &literal, 1);
+        push_rules(walk, rule.kind == KIND_PairIdRefIdRef ? &id : &literal, 0, 1);
         break;
     default:
         if (!push_consequences(walk, rule.kind, words[0]))

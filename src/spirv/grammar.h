@@ -35,11 +35,13 @@ typedef struct Token {
     Needs needs;
     Word value;
     uint8_t operand_count;
+    uint8_t fixed_ids; /* how many of them, from the first, are each exactly one id */
 } Token;
 
 typedef struct Tokens {
-    const Token *at; /* sorted by value */
-    uint32_t count;
+    const Token *at;       /* sorted by value */
+    const uint16_t *index; /* by a low value: one more than its token's position, or 0 */
+    uint32_t count, index_count;
 } Tokens;
 
 typedef struct KindInfo {
@@ -65,12 +67,27 @@ extern const SetInfo extended_sets[];       /* by ExtendedSet */
 extern const char *const extension_names[]; /* by Extension */
 
 /* Each returns NULL, SET_UNKNOWN or EXTENSION_COUNT for what the grammar lacks. */
-const Token *find_token(const Tokens *tokens, Word value);
+const Token *search_for_token(const Tokens *tokens, Word value);
 const Token *find_named_token(const Tokens *tokens, const char *name, size_t length);
-const Token *find_instruction(SpvOp op);
-const Token *find_enumerant(OperandKind kind, Word value);
 ExtendedSet find_extended_set(const char *name);
 Extension find_extension(const char *name, size_t length);
+
+static inline const Token *find_token(const Tokens *tokens, Word value)
+{
+    if (value < tokens->index_count && tokens->index[value])
+        return &tokens->at[tokens->index[value] - 1];
+    return search_for_token(tokens, value);
+}
+
+static inline const Token *find_instruction(SpvOp op)
+{
+    return find_token(&core_instructions, op);
+}
+
+static inline const Token *find_enumerant(OperandKind kind, Word value)
+{
+    return find_token(&operand_kinds[kind].enumerants, value);
+}
 
 static inline bool has_result_type(const Token *instruction)
 {
@@ -105,14 +122,48 @@ typedef struct OperandWalk {
 
     bool is_opaque;
     uint8_t depth;
-    uint32_t position;
+    uint32_t position, length;
+    uint32_t fixed_ids; /* these come before any pending rule */
+    const OperandRule *rules;
     struct {
         const OperandRule *next, *end;
     } pending[40];
 } OperandWalk;
 
-void begin_operands(OperandWalk *walk, const Word *instruction, const Token *token);
+static inline void push_rules(OperandWalk *walk, const OperandRule *rules, size_t first, size_t end)
+{
+    if (first == end)
+        return;
+    walk->pending[walk->depth].next = rules + first;
+    walk->pending[walk->depth++].end = rules + end;
+}
+
+static inline void begin_operands(OperandWalk *walk, const Word *instruction, const Token *token)
+{
+    walk->instruction = instruction;
+    walk->fault = NULL;
+    walk->set = SET_UNKNOWN;
+    walk->literal_words = opcode_of(instruction) == SpvOpSwitch64 ? 2 : 1;
+    walk->is_opaque = false;
+    walk->depth = 0;
+    walk->position = 1;
+    walk->length = length_of(instruction);
+    walk->fixed_ids = MIN(token->fixed_ids, walk->length - 1);
+    walk->rules = token->operands;
+    push_rules(walk, token->operands, walk->fixed_ids, token->operand_count);
+}
+
 /* For an OpExtInst. Of a set that the grammar lacks, only a non-semantic one has ids for certain:
  * any other's operands come as KIND_LiteralInteger. */
 void use_extended_set(OperandWalk *walk, const char *name);
-bool next_operand(OperandWalk *walk, Operand *operand);
+bool next_pending_operand(OperandWalk *walk, Operand *operand);
+
+static inline bool next_operand(OperandWalk *walk, Operand *operand)
+{
+    if (walk->position > walk->fixed_ids)
+        return (walk->depth || walk->position < walk->length) &&
+               next_pending_operand(walk, operand);
+    *operand = (Operand){walk->rules[walk->position - 1].kind, walk->position, 1};
+    walk->position++;
+    return true;
+}

@@ -15,6 +15,12 @@ static const Builtin intrinsics[] = {
 #include "isel/builtins/all.def"
 };
 
+/* Searching these is far quicker than visiting each row. */
+static const char initials[] = {
+#define BUILTIN(id, name, ...) (name)[0],
+#include "isel/builtins/all.def"
+};
+
 const Builtin *builtin_row(BuiltinId id)
 {
     return &builtins[id];
@@ -135,12 +141,16 @@ void find_builtin(Isel *s, LLVMValueRef declaration, Callee *callee)
         return;
     }
     /* OpenCL C has no templates, so one with a builtin's name is the user's own. */
-    for (const Builtin *row = builtins; !mangled->is_template && row < builtins + BUILTIN_COUNT;
-         row++) {
+    if (mangled->is_template)
+        return;
+    for (const char *initial = initials;
+         (initial = memchr(initial, *mangled->name, (size_t)(initials + BUILTIN_COUNT - initial)));
+         initial++) {
+        const Builtin *row = &builtins[initial - initials];
         size_t same = 0;
         while (same < mangled->name_length && row->name[same] == mangled->name[same])
             same++;
-        if (!same || (row->name[same] != '*' && (row->name[same] || same < mangled->name_length)))
+        if (row->name[same] != '*' && (row->name[same] || same < mangled->name_length))
             continue;
         callee->suffix = arena_string(s->arena, mangled->name + same, mangled->name_length - same);
         if ((is_mangled || row->class == PLAIN) && is_known_suffix(callee->suffix) &&

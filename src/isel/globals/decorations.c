@@ -4,19 +4,14 @@
 #include "isel/builtins/builtins.h"
 #include "isel/select.h"
 
-static unsigned kind_named(const Isel *s, const char *name)
-{
-    return LLVMGetMDKindIDInContext(s->context, name, (unsigned)strlen(name));
-}
-
 /* Kinds are numbered as they are first named, so one that the module has is older than a new one.
  */
 void find_decorations(Isel *s)
 {
-    unsigned newest = kind_named(s, "spvllc.newest");
+    unsigned newest = metadata_kind(s->context, "spvllc.newest");
 
-    s->has_decorations = kind_named(s, "spirv.Decorations") < newest ||
-                         kind_named(s, "spirv.ParameterDecorations") < newest;
+    s->has_decorations = metadata_kind(s->context, "spirv.Decorations") < newest ||
+                         metadata_kind(s->context, "spirv.ParameterDecorations") < newest;
 }
 
 static unsigned count_operands(LLVMValueRef node)
