@@ -32,6 +32,7 @@ add_library(spvllc_objects OBJECT ${library_sources} ${generated}/grammar_tables
 set_target_properties(spvllc_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(spvllc_objects PUBLIC include PRIVATE src ${generated})
 target_include_directories(spvllc_objects SYSTEM PRIVATE ${LLVM_INCLUDE_DIR} ${SPIRV_INCLUDE_DIR})
+target_compile_options(spvllc_objects PRIVATE -fno-plt)
 target_compile_definitions(spvllc_objects PRIVATE SPVLLC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(spvllc_objects PUBLIC spvllc_llvm m Threads::Threads)
 

@@ -39,7 +39,7 @@ typedef struct Unit {
     uint32_t node;
 } Unit;
 
-enum { COMMON_OPCODES = 512, ALL_IDS = 255 };
+enum { COMMON_OPCODES = 512, ALL_IDS = UINT16_MAX };
 
 typedef struct Layout {
     Arena *arena;
@@ -59,7 +59,7 @@ typedef struct Layout {
     Vec(QueuedHelper) helpers;
     Map repeated;
     /* For an opcode whose needs are met and whose operands are ids, then literals: how many ids. */
-    uint8_t leading_ids[COMMON_OPCODES];
+    uint16_t leading_ids[COMMON_OPCODES];
 } Layout;
 
 static void place_entry(Layout *l, const Pool *pool, Id id);
@@ -94,7 +94,7 @@ static inline Id final_id(Layout *l, const Unit *unit, const Place *places, Id i
     return (int32_t)places[id] > 0 ? places[id] : final_pool_id(l, unit, id);
 }
 
-static const Token *begin_walk(OperandWalk *walk, const Pool *pool, const Word *inst)
+static inline const Token *begin_walk(OperandWalk *walk, const Pool *pool, const Word *inst)
 {
     const Token *token = find_instruction(opcode_of(inst));
 
@@ -146,9 +146,9 @@ static bool declare_stated(Layout *l, const Word *inst, const Word *user)
     return true;
 }
 
-static uint8_t count_leading_ids(const Token *token)
+static uint16_t count_leading_ids(const Token *token)
 {
-    uint8_t count = 0;
+    uint16_t count = 0;
 
     for (uint8_t i = 0; i < token->operand_count; i++) {
         OperandKind kind = token->operands[i].kind;
@@ -340,15 +340,15 @@ static inline uint32_t plain_ids(const Layout *l, const Word *inst)
     static const Word literal_access =
         SpvMemoryAccessVolatileMask | SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
     SpvOp op = opcode_of(inst);
+    uint32_t operands = length_of(inst) - 1;
 
+    if (op < LENGTH(l->leading_ids) && l->leading_ids[op])
+        return MIN(l->leading_ids[op], operands);
     if (op == SpvOpLoad || op == SpvOpStore) {
         uint32_t ids = op == SpvOpLoad ? 3 : 2;
-        return length_of(inst) == 1 + ids || inst[1 + ids] <= literal_access ? ids : 0;
+        return operands == ids || inst[1 + ids] <= literal_access ? ids : 0;
     }
-    if (op >= LENGTH(l->leading_ids))
-        return 0;
-    return l->leading_ids[op] == ALL_IDS ? length_of(inst) - 1
-                                         : MIN(l->leading_ids[op], length_of(inst) - 1);
+    return op == SpvOpVariable && operands == 3 ? 2 : 0;
 }
 
 /* Decorations and extended instructions repeat, and the grammar need be asked only the first time.
@@ -410,8 +410,10 @@ static void renumber_function(Layout *l, const Code *code, Place place, volatile
             Word *copy = out->at + out->count;
             out->count += length;
             copy[0] = inst[0];
-            for (uint32_t i = 1; i < length; i++)
-                copy[i] = i <= ids ? final_id(l, &unit, places, inst[i]) : inst[i];
+            for (uint32_t i = 1; i <= ids; i++)
+                copy[i] = final_id(l, &unit, places, inst[i]);
+            for (uint32_t i = ids + 1; i < length; i++)
+                copy[i] = inst[i];
             continue;
         }
         uint64_t key = key_of_repeatable(l, &unit, inst);

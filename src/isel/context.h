@@ -119,6 +119,12 @@ static inline void remember(Isel *s, Values *values, LLVMValueRef key, Value val
     map_put(s->arena, &values->index, pointer_key(key), values->list.count);
 }
 
+static inline const Type *type_of(Isel *s, LLVMTypeRef llvm)
+{
+    uint32_t position = map_get(&s->type_index, pointer_key(llvm));
+    return position ? s->types.at[position - 1] : add_type(s, llvm);
+}
+
 static inline const Type *type_of_value(Isel *s, LLVMValueRef value)
 {
     return type_of(s, LLVMTypeOf(value));

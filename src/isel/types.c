@@ -225,13 +225,10 @@ static void classify(Isel *s, Type *type)
     }
 }
 
-const Type *type_of(Isel *s, LLVMTypeRef llvm)
+const Type *add_type(Isel *s, LLVMTypeRef llvm)
 {
-    uint32_t position = map_get(&s->type_index, pointer_key(llvm));
-    if (position)
-        return s->types.at[position - 1];
-
     Type *type = NEW(s->arena, Type, 1);
+
     *type = (Type){.llvm = llvm, .lanes = 1, .scalar = type};
     go_deeper(s);
     classify(s, type);

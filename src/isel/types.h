@@ -52,7 +52,8 @@ struct Type {
     LLVMTypeRef llvm;
 };
 
-const Type *type_of(Isel *s, LLVMTypeRef llvm);
+/* For `type_of`, which knows whether the type is new. */
+const Type *add_type(Isel *s, LLVMTypeRef llvm);
 const Type *int_type(Isel *s, unsigned bits);
 const Type *float_type(Isel *s, unsigned bits);
 const Type *pointer_type(Isel *s, AddressSpace space);

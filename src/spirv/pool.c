@@ -9,9 +9,9 @@ void pool_init(Pool *pool, Arena *arena, uint32_t index)
 {
     static const Word nothing[4] = {1U << SpvWordCountShift | SpvOpNop};
 
-    *pool = (Pool){.arena = arena, .index = index, .table_size = 256};
+    *pool = (Pool){.arena = arena, .index = index, .table_size = 512};
     pool->table = NEW(arena, PoolSlot, pool->table_size);
-    RESERVE(arena, &pool->entries, 64);
+    RESERVE(arena, &pool->entries, 128);
     PUSH(arena, &pool->entries, {.words = nothing});
 }
 
@@ -146,7 +146,11 @@ Id pointer_type_id(Pool *pool, SpvStorageClass storage, Id pointee)
 {
     if (pool->untyped_pointers)
         return INTERN(pool, SpvOpTypeUntypedPointerKHR, SELF, storage);
-    return INTERN(pool, SpvOpTypePointer, SELF, storage, pointee);
+
+    Id pointer = pool->entries.at[pointee].pointer;
+    if (!pointer || storage_of(pool, pointer) != storage)
+        pointer = INTERN(pool, SpvOpTypePointer, SELF, storage, pointee);
+    return pool->entries.at[pointee].pointer = pointer;
 }
 
 Id function_type_id(Pool *pool, Id result, const Id *parameters, size_t count)
@@ -241,15 +245,21 @@ Id string_id(Pool *pool, const char *text)
 Id extended_set_id(Pool *pool, ExtendedSet set)
 {
     uint32_t start = pool->draft.count;
+
+    if (pool->sets[set])
+        return pool->sets[set];
     append_with_string(pool->arena, &pool->draft, SpvOpExtInstImport, WORDS(SELF),
                        extended_sets[set].name, NULL, 0);
     if (set == SET_SHADER_DEBUG)
         append_with_string(pool->arena, &pool->draft, SpvOpExtension, NULL, 0,
                            extension_names[SPV_KHR_non_semantic_info], NULL, 0);
-    return intern_draft(pool, start);
+    return pool->sets[set] = intern_draft(pool, start);
 }
 
 ExtendedSet extended_set_of(const Pool *pool, const Word *instruction)
 {
-    return find_extended_set(string_at(definition_of(pool, instruction[3]) + 2));
+    ExtendedSet set = 0;
+    while (set < SET_UNKNOWN && pool->sets[set] != instruction[3])
+        set++;
+    return set;
 }

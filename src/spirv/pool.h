@@ -30,7 +30,8 @@ typedef struct Entry {
     const Word *words;
     const Code *body; /* of an OpHelper */
     uint32_t count;
-    Id type; /* the result type, or 0 */
+    Id type;    /* the result type, or 0 */
+    Id pointer; /* to this type: the last that was asked for */
 } Entry;
 
 typedef struct Pool {
@@ -39,7 +40,8 @@ typedef struct Pool {
     struct PoolSlot *table;
     uint32_t table_size;
     Words draft;
-    uint32_t index; /* among the program's pools */
+    uint32_t index;       /* among the program's pools */
+    Id sets[SET_UNKNOWN]; /* the imports, once asked for */
     bool untyped_pointers;
 } Pool;
 

@@ -59,12 +59,3 @@ void append_with_string(Arena *arena, Words *words, SpvOp op, const Word *before
     for (size_t i = 0; i < after_count; i++)
         next[string_count + i] = after[i];
 }
-
-void append_words(Arena *arena, Words *words, const Word *more, size_t count)
-{
-    if (!count)
-        return;
-    RESERVE(arena, words, count);
-    memcpy(words->at + words->count, more, count * sizeof *more);
-    words->count += (uint32_t)count;
-}

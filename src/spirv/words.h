@@ -74,7 +74,15 @@ static inline void append_instruction(Arena *arena, Words *words, SpvOp op, cons
 void append_with_string(Arena *arena, Words *words, SpvOp op, const Word *before,
                         size_t before_count, const char *string, const Word *after,
                         size_t after_count);
-void append_words(Arena *arena, Words *words, const Word *more, size_t count);
+
+static inline void append_words(Arena *arena, Words *words, const Word *more, size_t count)
+{
+    if (!count)
+        return;
+    RESERVE(arena, words, count);
+    memcpy(words->at + words->count, more, count * sizeof *more);
+    words->count += (uint32_t)count;
+}
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "strings are read in place");
 

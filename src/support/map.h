@@ -13,7 +13,7 @@ typedef struct MapSlot {
 /* Starts zeroed. */
 typedef struct Map {
     MapSlot *slots;
-    uint32_t capacity, count, generation;
+    uint32_t capacity, count, generation, shift;
 } Map;
 
 void map_grow(Arena *arena, Map *map);
@@ -30,9 +30,11 @@ static inline uint64_t pair_key(uint32_t first, uint32_t second)
 
 static inline MapSlot *map_probe(const Map *map, uint64_t key)
 {
-    for (uint64_t i = (key ^ key >> 29) * UINT64_C(0x9E3779B97F4A7C15) >> 32;; i++) {
-        MapSlot *slot = &map->slots[i & (map->capacity - 1)];
-        if (slot->generation <= map->generation || slot->key == key)
+    /* The high bits of the product depend on all of the key's. */
+    for (uint64_t i = key * UINT64_C(0x9E3779B97F4A7C15) >> map->shift;;
+         i = (i + 1) & (map->capacity - 1)) {
+        MapSlot *slot = &map->slots[i];
+        if (slot->key == key || slot->generation <= map->generation)
             return slot;
     }
 }

@@ -73,11 +73,26 @@ static bool mark_result(Handles *h, LLVMValueRef function, const char *type)
            LLVMPointerTypeKind;
 }
 
+static bool is_pointer_parameter(LLVMValueRef function, unsigned index)
+{
+    return LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(function, index))) == LLVMPointerTypeKind;
+}
+
+static bool takes_pointer(LLVMValueRef function)
+{
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        if (is_pointer_parameter(function, i))
+            return true;
+    return false;
+}
+
 static bool find_in_mangling(Handles *h, LLVMValueRef function)
 {
     Mangled mangled;
     bool found = false;
 
+    if (!takes_pointer(function))
+        return false;
     demangle(name_of(function), &mangled);
     /* The mangling does not count the parameter that a structure is returned through. */
     bool is_exact = mangled.count == LLVMCountParams(function);
@@ -152,7 +167,7 @@ static bool find_in_kernel(Handles *h, LLVMValueRef kernel)
     for (unsigned i = 0; types && i < LLVMCountParams(kernel); i++) {
         char type[64];
         char text[64];
-        if (LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(kernel, i))) != LLVMPointerTypeKind)
+        if (!is_pointer_parameter(kernel, i))
             continue;
         copy_string(&type, types, i);
         if (strchr(type, '*'))
