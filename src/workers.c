@@ -42,10 +42,10 @@ static void prepare(Worker *worker)
     if (worker->target.flavour == VULKAN && !(team->mode & WHOLE_MODULE))
         fail_internally(&worker->failure, "selection must start again");
     recover_handles(worker);
-    if (worker->target.flavour == VULKAN) {
+    if (worker->target.flavour == VULKAN || team->mode & NO_POISON)
         take_own_copy(&worker->input);
+    if (worker->target.flavour == VULKAN)
         worker->interface = plan_interface(&worker->arena, &worker->target, worker->input.module);
-    }
     /* HLSL reaches buffers through address space 0, and saying so now saves a second start. */
     isel_init(&worker->isel, &worker->arena, &worker->target, worker->input.module,
               team->mode | (worker->target.hlsl ? PRIVATE_IS_GENERIC : 0));

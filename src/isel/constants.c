@@ -64,7 +64,7 @@ static Value translate_constant(Isel *s, LLVMValueRef constant)
     case LLVMPoisonValueValueKind:
         /* A scalar gets a value, so that freezing what is made from it needs no instruction. */
         if (type->form == LEGAL && (type->is_vector || is_aggregate(type)) && s->depth == 1 &&
-            !s->b->in_initialiser)
+            !s->b->in_initialiser && !(s->mode & NO_POISON))
             return unpack(s, type, undef_id(s->pool, type->id));
         return zero(s, type);
     case LLVMConstantAggregateZeroValueKind:

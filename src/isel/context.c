@@ -3,7 +3,7 @@
 void need_mode(Isel *s, Mode mode)
 {
     /* Vulkan's pointers are resolved later, whatever their address spaces. */
-    if (s->mode & mode || s->vulkan)
+    if (s->mode & mode || (s->vulkan && mode != NO_POISON))
         return;
     s->wanted_mode = mode;
     fail_internally(s->failure, "selection must start again");

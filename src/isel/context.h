@@ -14,6 +14,7 @@ typedef enum Mode {
     PRIVATE_IS_GENERIC = 2,      /* address space 0 may point anywhere, as in C and Rust */
     CONSTANT_IS_GLOBAL = 4,      /* generic pointers reach constant data */
     REAL_FUNCTION_ADDRESSES = 8, /* they cross between modules */
+    NO_POISON = 16,              /* a value that may be undefined is frozen */
 } Mode;
 
 /* An LLVM value as the target holds it. Its type's form tells which member is meant. */

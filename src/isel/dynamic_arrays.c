@@ -1,5 +1,6 @@
 #include "isel/dynamic_arrays.h"
 
+#include "input/walk.h"
 #include "isel/annotations.h"
 #include "isel/blocks.h"
 #include "isel/builtins/builtins.h"
@@ -44,11 +45,9 @@ Value allocate_dynamically(Isel *s, LLVMValueRef alloca)
 
 static bool has_dynamic_alloca(LLVMValueRef function)
 {
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block))
-        for (LLVMValueRef i = LLVMGetFirstInstruction(block); i; i = LLVMGetNextInstruction(i))
-            if (LLVMIsAAllocaInst(i) && !LLVMIsAConstantInt(LLVMGetOperand(i, 0)))
-                return true;
+    FOR_EACH_IN_FUNCTION (inst, function)
+        if (LLVMIsAAllocaInst(inst) && !LLVMIsAConstantInt(LLVMGetOperand(inst, 0)))
+            return true;
     return false;
 }
 

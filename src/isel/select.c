@@ -23,6 +23,8 @@ void carry_float_flags(Isel *s, LLVMValueRef inst, LLVMOpcode opcode, Value resu
 
     if (!(flags & LLVMFastMathAllowContract) && opcode != LLVMFDiv && opcode != LLVMFRem)
         s->body.forbids_contraction = true;
+    if (s->mode & NO_POISON)
+        flags &= ~(LLVMFastMathFlags)(LLVMFastMathNoNaNs | LLVMFastMathNoInfs);
     for (size_t i = 0; flags && i < LENGTH(modes); i++)
         mode |= (flags & modes[i].flags) == modes[i].flags ? modes[i].mode : 0;
     if (flags && s->target->preferred[SPV_KHR_float_controls2])
@@ -123,12 +125,6 @@ Value select_choice(Isel *s, LLVMValueRef inst)
     Value condition = operand(s, inst, 0);
     Value if_true = operand(s, inst, 1);
     return choose(s, condition, if_true, operand(s, inst, 2));
-}
-
-Value select_freeze(Isel *s, LLVMValueRef inst)
-{
-    LLVMValueRef value = LLVMGetOperand(inst, 0);
-    return LLVMIsUndef(value) ? zero(s, type_of_value(s, inst)) : value_of(s, value);
 }
 
 /* An index that is out of range gives poison, so any lane will do for it. */

@@ -43,10 +43,12 @@ Value select_alloca(Isel *s, LLVMValueRef inst)
         REFUSE(s, "an alloca in a loop is kept for a later iteration, and SPIR-V has no stack "
                   "that grows; allocate an array before the loop");
 
-    const Type *type = type_of_value(s, inst);
-    Value variable = new_variable(s, type_of(s, LLVMGetAllocatedType(inst)),
-                                  LLVMConstIntGetZExtValue(count), alignment_of(inst));
-    return convert(s, LLVMAddrSpaceCast, variable, type);
+    const Type *type = type_of(s, LLVMGetAllocatedType(inst));
+    uint64_t length = LLVMConstIntGetZExtValue(count);
+    Value variable = new_variable(s, type, length, alignment_of(inst));
+    if (s->mode & NO_POISON)
+        clear_memory(s, variable, type, length, (Access){alignment_of(inst)});
+    return convert(s, LLVMAddrSpaceCast, variable, type_of_value(s, inst));
 }
 
 /* What an address is about to be used as, by its only user or by the next instruction, or NULL.

@@ -5,9 +5,8 @@
 
 static bool is_call_of(Isel *s, LLVMValueRef value, const char *name)
 {
-    LLVMValueRef callee =
-        LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
-    return callee && strstr(name_of(callee), name) && is_builtin(s, callee);
+    const Builtin *row = LLVMIsACallInst(value) ? row_of(s, LLVMGetCalledValue(value)) : NULL;
+    return row && starts_with(row->name, name);
 }
 
 /* It may not leave its block, so each use makes its own. Only a store needs this one. */

@@ -1,4 +1,5 @@
 /* Variables, and where their values are. A value that cannot be told is said to be undefined. */
+#include "input/walk.h"
 #include "isel/debug/describe.h"
 
 #include <stdlib.h>
@@ -168,17 +169,15 @@ void find_stored_variables(Debug *d, LLVMValueRef function)
     map_clear(&d->variables);
     map_clear(&d->stored_records);
     d->variables_seen = d->records.count = 0;
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block && d->s->vulkan;
-         block = LLVMGetNextBasicBlock(block)) {
-        for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst;
-             inst = LLVMGetNextInstruction(inst)) {
-            for (LLVMDbgRecordRef r = LLVMGetFirstDbgRecord(inst); r; r = LLVMGetNextDbgRecord(r)) {
-                if (LLVMDbgRecordGetKind(r) != LLVMDbgRecordDeclare)
-                    continue;
-                PUSH(d->s->arena, &d->records, r);
-                map_put(d->s->arena, &d->stored_records,
-                        pointer_key(LLVMDbgVariableRecordGetValue(r, 0)), d->records.count);
-            }
+    if (!d->s->vulkan)
+        return;
+    FOR_EACH_IN_FUNCTION (inst, function) {
+        for (LLVMDbgRecordRef r = LLVMGetFirstDbgRecord(inst); r; r = LLVMGetNextDbgRecord(r)) {
+            if (LLVMDbgRecordGetKind(r) != LLVMDbgRecordDeclare)
+                continue;
+            PUSH(d->s->arena, &d->records, r);
+            map_put(d->s->arena, &d->stored_records,
+                    pointer_key(LLVMDbgVariableRecordGetValue(r, 0)), d->records.count);
         }
     }
 }

@@ -27,9 +27,9 @@ static Callee *callee_of(Isel *s, LLVMValueRef function)
     return s->callees.at[s->callees.count - 1];
 }
 
-bool is_builtin(Isel *s, LLVMValueRef function)
+const Builtin *row_of(Isel *s, LLVMValueRef value)
 {
-    return callee_of(s, function)->row != NULL;
+    return LLVMIsAFunction(value) ? callee_of(s, value)->row : NULL;
 }
 
 static uint32_t abi_alignment(const Isel *s, const Type *type)

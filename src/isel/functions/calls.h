@@ -8,6 +8,7 @@ Value call_function(Isel *s, LLVMValueRef function, const Value *args, uint32_t 
 /* For a direct call whose callee has the name of a builtin, but is not one. */
 Value call_as_import(Isel *s, LLVMValueRef call);
 
-bool is_builtin(Isel *s, LLVMValueRef function);
+/* The row of a builtin or an intrinsic; NULL for any other value. */
+const struct Builtin *row_of(Isel *s, LLVMValueRef value);
 /* Whether a global is a function of that type whose address is taken. Needs every body. */
 bool may_be_called_as(LLVMValueRef function, LLVMTypeRef type);

@@ -67,7 +67,7 @@ static LLVMValueRef pass_to_call(Isel *s, LLVMValueRef call, LLVMValueRef value)
             visit(s, LLVMGetParam(callee, i), FORWARD);
         else if (LLVMIsAMemIntrinsic(call))
             visit(s, LLVMGetOperand(call, 0), i ? BACKWARD : FORWARD);
-        else if (LLVMIsDeclaration(callee) && !LLVMGetIntrinsicID(callee) && !is_builtin(s, callee))
+        else if (LLVMIsDeclaration(callee) && !LLVMGetIntrinsicID(callee) && !row_of(s, callee))
             return callee;
         else if (may_hold_address(call))
             visit(s, call, FORWARD);

@@ -119,7 +119,7 @@ Value address_of_function(Isel *s, LLVMValueRef function)
     /* Only the device-side enqueue builtins take a kernel's, and they go by the name. */
     bool is_callable = !is_kernel(function);
 
-    if (has_real_addresses(s) && is_builtin(s, function))
+    if (has_real_addresses(s) && row_of(s, function))
         REFUSE(s, "the builtin '%s' has no address; wrap it in a function", name_of(function));
     if (is_callable && !has_real_addresses(s) && !s->target->whole_program) {
         need_mode(s, WHOLE_MODULE);

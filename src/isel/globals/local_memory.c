@@ -120,8 +120,7 @@ static void fill_variable(Isel *s, LLVMValueRef variable)
     if (!value)
         EMIT_VOID(s->b, SpvOpStore, dynamic_memory_holder(s), place.id);
     else if (LLVMIsNull(value))
-        fill_memory(s, place, zero(s, int_type(s, 8)),
-                    integer(s, s->size_type, (int64_t)type_of_value(s, value)->size), access);
+        clear_memory(s, place, type_of_value(s, value), 1, access);
     else
         store(s, place, constant_of(s, value), access);
 }

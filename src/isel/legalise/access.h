@@ -39,3 +39,4 @@ Value new_variable(Isel *s, const Type *type, uint64_t count, uint32_t alignment
 void copy_memory(Isel *s, Value to, Value from, Value size, Access access);
 void move_memory(Isel *s, Value to, Value from, Value size, Access access);
 void fill_memory(Isel *s, Value to, Value byte, Value size, Access access);
+void clear_memory(Isel *s, Value to, const Type *type, uint64_t count, Access access);

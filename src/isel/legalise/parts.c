@@ -152,7 +152,8 @@ Value shuffle(Isel *s, const Type *type, Value first, Value second, const uint32
 
     if (type->form == LEGAL && first.type->form == LEGAL) {
         Word operands[2 + 16] = {first.id, second.id};
-        memcpy(operands + 2, mask, type->lanes * sizeof *mask);
+        for (uint32_t i = 0; i < type->lanes; i++)
+            operands[2 + i] = mask[i] == UINT32_MAX && s->mode & NO_POISON ? 0 : mask[i];
         return legal(type,
                      emit_value(s->b, SpvOpVectorShuffle, type->id, operands, 2 + type->lanes));
     }

@@ -137,3 +137,15 @@ void fill_memory(Isel *s, Value to, Value byte, Value size, Access access)
 {
     transfer(s, &(Transfer){to, byte, access}, as_size(s, size));
 }
+
+/* Handles have no bytes to clear. */
+void clear_memory(Isel *s, Value to, const Type *type, uint64_t count, Access access)
+{
+    if (type->kind == HANDLE || type->holds_matrix)
+        return;
+    if (count == 1 && !is_aggregate(type))
+        store(s, to, zero(s, type), access);
+    else
+        fill_memory(s, to, zero(s, int_type(s, 8)),
+                    integer(s, s->size_type, (int64_t)(count * type->size)), access);
+}

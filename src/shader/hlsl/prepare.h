@@ -1,6 +1,7 @@
 /* Brings clang's HLSL output into the form that kernels have, before selection. */
 #pragma once
 
+#include "input/walk.h"
 #include "shader/interface.h"
 #include "support/map.h"
 
@@ -22,28 +23,11 @@ typedef struct Step {
 
 Step step_of(LLVMTargetDataRef layout, LLVMValueRef gep);
 
-static inline LLVMOpcode operation_of(LLVMValueRef value)
-{
-    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
-}
-
 /* Whether the value is a call of a function whose name starts so. */
 bool calls(LLVMValueRef value, const char *prefix);
 
 #define MAKES_HANDLE "llvm.spv.resource.handlefrom"
 #define MAKES_COUNTER "llvm.spv.resource.counterhandlefrom"
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration takes no parentheses. */
-#define FOR_EACH_IN_FUNCTION(inst, function)                                                       \
-    for (LLVMBasicBlockRef inst##_block = LLVMGetFirstBasicBlock(function); inst##_block;          \
-         inst##_block = LLVMGetNextBasicBlock(inst##_block))                                       \
-        for (LLVMValueRef inst = LLVMGetFirstInstruction(inst##_block); inst;                      \
-             inst = LLVMGetNextInstruction(inst))
-#define FOR_EACH_IN_MODULE(inst, module)                                                           \
-    for (LLVMValueRef inst##_function = LLVMGetFirstFunction(module); inst##_function;             \
-         inst##_function = LLVMGetNextFunction(inst##_function))                                   \
-    FOR_EACH_IN_FUNCTION(inst, inst##_function)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 void forward_stored_values(Arena *arena, LLVMModuleRef module);
 void find_non_uniform_values(Arena *arena, LLVMModuleRef module, Map *found);

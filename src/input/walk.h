@@ -1,0 +1,22 @@
+/* Going through LLVM's instructions. */
+#pragma once
+
+#include <llvm-c/Core.h>
+
+/* Of an instruction or a constant expression; otherwise 0. */
+static inline LLVMOpcode operation_of(LLVMValueRef value)
+{
+    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration takes no parentheses. */
+#define FOR_EACH_IN_FUNCTION(inst, function)                                                       \
+    for (LLVMBasicBlockRef inst##_block = LLVMGetFirstBasicBlock(function); inst##_block;          \
+         inst##_block = LLVMGetNextBasicBlock(inst##_block))                                       \
+        for (LLVMValueRef inst = LLVMGetFirstInstruction(inst##_block); inst;                      \
+             inst = LLVMGetNextInstruction(inst))
+#define FOR_EACH_IN_MODULE(inst, module)                                                           \
+    for (LLVMValueRef inst##_function = LLVMGetFirstFunction(module); inst##_function;             \
+         inst##_function = LLVMGetNextFunction(inst##_function))                                   \
+        FOR_EACH_IN_FUNCTION (inst, inst##_function)
+/* NOLINTEND(bugprone-macro-parentheses) */
