@@ -27,8 +27,17 @@ static bool may_stream(const SpvllcInput *source, const SpvllcOptions *options)
     return is_bitcode(source) && (source->size >= STREAMING_SIZE || options->whole_program);
 }
 
-/* Streaming is tried first. Whatever stops it, the next try has the whole module on one thread, so
- * neither the result nor a diagnostic depends on how threads were scheduled. */
+/* Streaming can do without poison. Whatever else stops it, the next try has the whole module on one
+ * thread, so neither the result nor a diagnostic depends on how threads were scheduled. */
+static Mode next_mode(const Team *team)
+{
+    Mode wanted = 0;
+
+    for (uint32_t i = 0; i < team->worker_count; i++)
+        wanted |= team->workers[i].isel.wanted_mode;
+    return team->mode & WHOLE_MODULE || wanted == NO_POISON ? team->mode | wanted : WHOLE_MODULE;
+}
+
 static void select_program(Request *request, Team *team)
 {
     const SpvllcInput *source = request->input;
@@ -46,7 +55,7 @@ static void select_program(Request *request, Team *team)
             locate_failure(&worker->isel);
             fail_as(&request->failure, &worker->failure);
         }
-        mode |= mode & WHOLE_MODULE ? worker->isel.wanted_mode : WHOLE_MODULE;
+        mode = next_mode(team);
         disband_team(team);
     }
 }

@@ -6,9 +6,19 @@
 #include "isel/functions/calls.h"
 #include "isel/select.h"
 
-enum { MAX_VALUES_SEARCHED = 32 };
+/* Instructions whose results go into others, each once. */
+typedef struct Sources {
+    Vec(LLVMValueRef) list;
+    Map seen;
+} Sources;
 
-/* ---- Whether a value is defined as it stands */
+static void add_source(Isel *s, Sources *sources, LLVMValueRef inst)
+{
+    if (map_get(&sources->seen, pointer_key(inst)))
+        return;
+    map_put(&s->scratch, &sources->seen, pointer_key(inst), 1);
+    PUSH(&s->scratch, &sources->list, inst);
+}
 
 static bool may_shift_too_far(LLVMValueRef shift)
 {
@@ -19,12 +29,10 @@ static bool may_shift_too_far(LLVMValueRef shift)
            LLVMConstIntGetZExtValue(amount) >= LLVMGetIntTypeWidth(LLVMTypeOf(amount));
 }
 
-static bool may_not_wrap(LLVMValueRef inst)
-{
-    return LLVMGetNSW(inst) || LLVMGetNUW(inst);
-}
+/* ---- Within one function */
 
-/* Whether the SPIR-V for an instruction gives a defined value from any defined operands. */
+/* Whether the SPIR-V for an instruction, less its wrap flags, gives a defined value from any
+ * defined operands. */
 static bool keeps_defined(Isel *s, LLVMValueRef inst)
 {
     const Builtin *row = LLVMIsACallInst(inst) ? row_of(s, LLVMGetCalledValue(inst)) : NULL;
@@ -32,13 +40,14 @@ static bool keeps_defined(Isel *s, LLVMValueRef inst)
     switch (LLVMGetInstructionOpcode(inst)) {
     case LLVMCall:
         return row && (row->select == select_work_item ||
-                       (row->select == select_same_as && type_of_value(s, inst)->kind == INTEGER));
-    case LLVMShl: return !may_not_wrap(inst) && !may_shift_too_far(inst);
+                       ((row->select == select_same_as || row->select == select_elementwise) &&
+                        type_of_value(s, LLVMGetOperand(inst, 0))->kind == INTEGER));
+    case LLVMShl:
     case LLVMLShr:
     case LLVMAShr: return !may_shift_too_far(inst);
     case LLVMAdd:
     case LLVMSub:
-    case LLVMMul: return !may_not_wrap(inst);
+    case LLVMMul:
     case LLVMUDiv:
     case LLVMSDiv:
     case LLVMURem:
@@ -48,52 +57,75 @@ static bool keeps_defined(Isel *s, LLVMValueRef inst)
     case LLVMXor:
     case LLVMICmp:
     case LLVMSelect:
+    case LLVMPHI:
     case LLVMTrunc:
     case LLVMZExt:
-    case LLVMSExt: return true;
+    case LLVMSExt:
+    case LLVMFreeze: return true;
     default: return false;
     }
 }
 
-/* False if a short search does not show it. */
-static bool is_defined(Isel *s, LLVMValueRef value, unsigned *budget)
+/* Whether a value is defined, provided that all which this adds to the sources is. */
+static bool add_if_defined(Isel *s, Sources *sources, LLVMValueRef value)
 {
-    if (!*budget)
-        return false;
-    --*budget;
     /* Selection leaves a constant undefined only if all of it is. */
     if (LLVMIsConstant(value))
-        return !LLVMIsUndef(value);
+        return !LLVMIsUndef(value) || LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind;
     if (LLVMIsAArgument(value))
         return s->body.role == KERNEL;
-    if (LLVMIsAFreezeInst(value) || (LLVMIsALoadInst(value) && find_metadata(s, value, "noundef")))
-        return true;
+    if (LLVMIsALoadInst(value))
+        return find_metadata(s, value, "noundef") != NULL;
     if (!keeps_defined(s, value))
         return false;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        if (!is_defined(s, LLVMGetOperand(value, (unsigned)i), budget))
-            return false;
+    add_source(s, sources, value);
     return true;
 }
 
 Value select_freeze(Isel *s, LLVMValueRef inst)
 {
     LLVMValueRef value = LLVMGetOperand(inst, 0);
-    unsigned budget = MAX_VALUES_SEARCHED;
 
     if (LLVMIsUndef(value))
         return zero(s, type_of_value(s, inst));
-    if (!is_defined(s, value, &budget))
-        need_mode(s, NO_POISON);
+    if (s->mode & NO_POISON)
+        return value_of(s, value);
+    if (!s->body.frozen)
+        s->body.frozen = NEW(&s->scratch, Sources, 1);
+
+    Sources *sources = s->body.frozen;
+    uint32_t next = sources->list.count;
+    for (add_source(s, sources, inst); next < sources->list.count; next++)
+        for (int i = 0; i < LLVMGetNumOperands(sources->list.at[next]); i++)
+            if (!add_if_defined(s, sources, LLVMGetOperand(sources->list.at[next], (unsigned)i)))
+                need_mode(s, NO_POISON);
     return value_of(s, value);
 }
 
-/* ---- Making it so */
+void drop_frozen_wrap_flags(Isel *s)
+{
+    Words *code = &s->b->code;
+    Map ids = {0};
+    uint32_t kept = 0;
 
-typedef struct Sources {
-    Vec(LLVMValueRef) list;
-    Map seen;
-} Sources;
+    FOR_EACH (source, &s->body.frozen->list) {
+        const Value *value = find_value(&s->values, *source);
+        if (value && value->type->form == LEGAL)
+            map_put(&s->scratch, &ids, value->id, 1);
+    }
+    for (uint32_t at = 0, length; at < code->count; at += length) {
+        const Word *inst = code->at + at;
+        length = length_of(inst);
+        if (opcode_of(inst) == SpvOpDecorate && map_get(&ids, inst[1]) &&
+            (inst[2] == SpvDecorationNoSignedWrap || inst[2] == SpvDecorationNoUnsignedWrap))
+            continue;
+        memmove(code->at + kept, inst, length * sizeof(Word));
+        kept += length;
+    }
+    code->count = kept;
+}
+
+/* ---- Throughout the module */
 
 /* An address may keep its flags, since poison there is undefined behaviour anyway. */
 static bool passes_on_operand(LLVMValueRef inst, unsigned index)
@@ -111,10 +143,8 @@ static void add_sources_of(Isel *s, Sources *sources, LLVMValueRef inst)
 {
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(inst); i++) {
         LLVMValueRef source = LLVMIsAInstruction(LLVMGetOperand(inst, i));
-        if (!source || !passes_on_operand(inst, i) || map_get(&sources->seen, pointer_key(source)))
-            continue;
-        map_put(&s->scratch, &sources->seen, pointer_key(source), 1);
-        PUSH(&s->scratch, &sources->list, source);
+        if (source && passes_on_operand(inst, i))
+            add_source(s, sources, source);
     }
 }
 
@@ -177,11 +207,11 @@ static void make_defined(Isel *s, LLVMBuilderRef builder, LLVMValueRef inst)
                       opcode == LLVMFPToSI ? "llvm.fptosi.sat" : "llvm.fptoui.sat");
 }
 
-void remove_poison(Isel *s)
+void remove_poison(Isel *s, LLVMValueRef function)
 {
     Sources sources = {0};
 
-    FOR_EACH_IN_MODULE (inst, s->module)
+    FOR_EACH_IN_FUNCTION (inst, function)
         if (leads_to_freeze(inst))
             add_sources_of(s, &sources, inst);
     for (uint32_t i = 0; i < sources.list.count; i++)

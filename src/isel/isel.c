@@ -1,7 +1,6 @@
 #include "isel/isel.h"
 
 #include "isel/annotations.h"
-#include "isel/freeze.h"
 #include "isel/functions/functions.h"
 #include "isel/functions/traps.h"
 #include "isel/globals/decorations.h"
@@ -50,8 +49,6 @@ void isel_init(Isel *s, Arena *arena, const Target *target, LLVMModuleRef module
     s->size_type = int_type(s, 8 * LLVMPointerSize(s->layout));
     s->limb = int_type(s, target_lacks(target, SpvCapabilityInt64) ? 32 : 64);
 
-    if (mode & NO_POISON)
-        remove_poison(s);
     number_globals(s);
     find_decorations(s);
     plan_startup(s);

@@ -3,6 +3,7 @@
 #include "isel/annotations.h"
 #include "isel/blocks.h"
 #include "isel/debug/debug.h"
+#include "isel/freeze.h"
 #include "isel/functions/mangling.h"
 #include "isel/functions/stand_ins.h"
 #include "isel/functions/traps.h"
@@ -262,7 +263,11 @@ static void select_body(Isel *s, LLVMValueRef function)
         emit_startup(s);
         fill_local_memory(s, function);
     }
+    if (s->mode & NO_POISON)
+        remove_poison(s, function);
     select_blocks(s, function);
+    if (s->body.frozen)
+        drop_frozen_wrap_flags(s);
     if (s->body.forbids_contraction && !s->vulkan)
         EMIT_VOID(s->b, SpvOpExecutionMode, 0, SpvExecutionModeContractionOff);
     for (unsigned bits = 16; bits <= s->body.careful_widths; bits *= 2)
