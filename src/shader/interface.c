@@ -71,23 +71,6 @@ static const char *argument_name(Arena *arena, LLVMValueRef function, unsigned i
                 : copy_name(arena, LLVMGetParam(function, index));
 }
 
-/* Selection refuses a type that nests deeper than SPIR-V allows. */
-static uint32_t pointer_spaces_in(LLVMTypeRef type, unsigned depth)
-{
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    uint32_t spaces = 0;
-
-    if (depth > MAX_NESTING)
-        return 0;
-    if (kind == LLVMPointerTypeKind)
-        return 1U << MIN(LLVMGetPointerAddressSpace(type), SPACE_COUNT);
-    if (kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind)
-        return pointer_spaces_in(LLVMGetElementType(type), depth + 1);
-    for (unsigned i = 0; kind == LLVMStructTypeKind && i < LLVMCountStructElementTypes(type); i++)
-        spaces |= pointer_spaces_in(LLVMStructGetTypeAtIndex(type, i), depth + 1);
-    return spaces;
-}
-
 static ResourceKind kind_of_handle(Interface *interface, LLVMTypeRef type, unsigned index)
 {
     const char *name = LLVMGetTargetExtTypeName(type);
@@ -158,7 +141,6 @@ static void place_plain(Interface *interface, Kernel *kernel, Resource *argument
     argument->offset = (uint32_t)offset;
     argument->size = (uint32_t)size;
     kernel->plain_data.size = (uint32_t)(offset + size);
-    kernel->pointer_spaces |= pointer_spaces_in(type, 0);
 }
 
 static Kernel plan_kernel(Interface *interface, LLVMValueRef function)

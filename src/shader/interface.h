@@ -80,7 +80,6 @@ typedef struct Kernel {
     Resource plain_data;
     Resource dynamic_memory; /* where all `extern __shared__` arrays start; nameless without any */
     uint32_t workgroup_size[3], subgroup_size; /* 0 if the host chooses */
-    uint32_t pointer_spaces; /* a bit for the address space of each pointer in its plain data */
     bool prints;
     uint32_t symbol; /* of its entry point, once lowered */
 

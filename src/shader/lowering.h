@@ -84,15 +84,7 @@ typedef struct Usage {
     uint32_t function; /* its number */
     uint32_t flags;
 } Usage;
-enum {
-    READ = 1,
-    WRITTEN = 2,
-    VOLATILE = 4,
-    POINTER_WRITTEN = 8,
-    COPIED_INTO = 16,
-    FORMAT_QUERIED = 32,
-    WIDE_ATOMIC = 64
-};
+enum { READ = 1, WRITTEN = 2, VOLATILE = 4, FORMAT_QUERIED = 8, WIDE_ATOMIC = 16 };
 
 typedef struct Object {
     ObjectKind kind;
@@ -288,6 +280,7 @@ Id lookup_function(Shader *s, const Object *pack);
 
 /* ---- pointers.c */
 
+uint32_t common_divisor(uint32_t a, uint32_t b);
 Pointer pointer_into(const Object *object, uint32_t offset);
 Pointer advance_pointer(Shader *s, Pointer pointer, Id index, uint32_t scale);
 Id offset_of(Shader *s, Pointer pointer);

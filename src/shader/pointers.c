@@ -151,7 +151,7 @@ static Pointer advance_address(Shader *s, Pointer pointer, Id index, uint32_t sc
     return pointer_from_words(s, sum, pointer.node);
 }
 
-static uint32_t common_divisor(uint32_t a, uint32_t b)
+uint32_t common_divisor(uint32_t a, uint32_t b)
 {
     while (b) {
         uint32_t rest = a % b;

@@ -96,67 +96,46 @@ static bool is_host_memory(const Shader *s, const Object *object)
            object->resource != &s->interface->variables;
 }
 
-static bool any_target(const Shader *s, uint32_t node, bool (*test)(const Shader *, const Object *))
+static bool reads_host_memory(const Shader *s)
 {
-    for (uint32_t i = 0; i < s->nodes.at[node].target_count; i++)
-        if (test(s, target_of(s, &s->nodes.at[node], i)))
+    bool is_shared = s->interface->kernels.count > 1;
+
+    FOR_EACH (object, &s->objects)
+        if (object->kind >= PACKED_KINDS && object->usage.flags & READ &&
+            (is_shared || object->resource != &s->interface->variables))
             return true;
     return false;
 }
 
-static bool has_host_pointers(const Shader *s, const Object *object)
+static void add_host_pointers(Shader *s)
 {
-    return is_host_memory(s, object) && !(object->usage.flags & POINTER_WRITTEN);
+    bool has_arrivals = false;
+
+    FOR_EACH (arrival, &s->tracer->arrivals)
+        has_arrivals |= !arrival->holder || s->objects.at[arrival->holder].is_address_taken;
+    if (!has_arrivals || !reads_host_memory(s))
+        return;
+
+    Origins *origins = find_origins(s);
+    FOR_EACH (arrival, &s->tracer->arrivals)
+        if (may_be_from_host(origins, arrival->function, arrival->value))
+            add_target(s, arrival->function->nodes[arrival->value ^ LOCAL], DEVICE_MEMORY);
 }
 
-static bool has_copied_words(const Shader *s, const Object *object)
+static bool reaches_variables(const Shader *s, const Node *address)
 {
-    return is_host_memory(s, object) || object->usage.flags & COPIED_INTO;
-}
-
-static bool is_variables_buffer(const Shader *s, const Object *object)
-{
-    return object->resource == &s->interface->variables;
-}
-
-static bool may_be_in_buffer(const Shader *s, const Transfer *transfer)
-{
-    return !transfer->is_store && kinds_in_reach(s, transfer->type) >> OBJECT_BUFFER & 1;
-}
-
-/* Where the host does pass addresses, one may have been copied as an integer, which the graph
- * does not follow. Elsewhere this serves to refuse what could not work. */
-static bool may_come_from_host(const Shader *s, const Transfer *transfer)
-{
-    uint32_t spaces = s->kernel->pointer_spaces;
-    bool is_private = storage_of(s->pool, transfer->type) == SpvStorageClassFunction;
-
-    if (is_private ? spaces >> SPACE_PRIVATE & 1 : spaces || s->target->device_addresses)
-        return true;
-    return any_target(s, transfer->address, has_host_pointers);
-}
-
-/* No pointer of the kernel's own became such bits, so they can only be the host's. */
-static bool must_come_from_host(const Shader *s, const Transfer *transfer)
-{
-    return !s->nodes.at[transfer->value].target_count &&
-           storage_of(s->pool, transfer->type) != SpvStorageClassFunction &&
-           (!transfer->address || any_target(s, transfer->address, has_copied_words));
-}
-
-static void add_host_pointers(Shader *s, bool (*test)(const Shader *, const Transfer *))
-{
-    FOR_EACH (transfer, &s->tracer->transfers)
-        if (may_be_in_buffer(s, transfer) && test(s, transfer))
-            add_target(s, transfer->value, DEVICE_MEMORY);
+    for (uint32_t i = 0; i < address->target_count; i++)
+        if (target_of(s, address, i)->resource == &s->interface->variables)
+            return true;
+    return false;
 }
 
 /* A tag means nothing to another kernel, nor to this one with other arguments. */
-static void check_lifetime(Shader *s, const Transfer *store)
+static void check_lifetime(Shader *s, const Store *store)
 {
     const Node *value = &s->nodes.at[store->value];
 
-    if (!any_target(s, store->address, is_variables_buffer))
+    if (!reaches_variables(s, &s->nodes.at[store->address]))
         return;
     s->line = store->line;
     for (uint32_t i = 0; i < value->target_count; i++) {
@@ -164,6 +143,9 @@ static void check_lifetime(Shader *s, const Transfer *store)
         if (is_host_memory(s, object))
             fail(here(s), "a program-scope variable keeps a pointer to an argument, whose binding "
                           "ends with the kernel; compile with --device-addresses");
+        if (object->kind == OBJECT_DEVICE_MEMORY && !s->target->device_addresses)
+            fail(here(s), "a program-scope variable keeps a pointer that the host wrote, and bound "
+                          "buffers have no addresses; compile with --device-addresses");
         if (object->kind == OBJECT_CONSTANT && s->interface->kernels.count > 1)
             fail(here(s),
                  "a program-scope variable keeps a pointer to the constant '%s', which other "
@@ -186,17 +168,15 @@ void solve_graph(Shader *s)
         add_target(s, s->objects.at[i].node, i);
     s->nodes.at[s->escaped].first_edge = 0;
     propagate(s);
-    FOR_EACH (transfer, &t->transfers)
-        if (transfer->is_store)
-            check_lifetime(s, transfer);
+    add_host_pointers(s);
+    propagate(s);
+    FOR_EACH (store, &t->stores)
+        check_lifetime(s, store);
     s->line = NULL;
 
     s->nodes.at[s->escaped].first_edge = reinterpretations;
     if (reinterpretations)
         enqueue(s, s->escaped);
-    add_host_pointers(s, may_come_from_host);
-    propagate(s);
-    add_host_pointers(s, must_come_from_host);
     propagate(s);
     for (uint32_t i = 0; i < s->objects.count; i++)
         s->objects.at[i].pack = pack_of(s, i);

@@ -453,6 +453,7 @@ static bool rewrite_structure(Shader *s, const Word *inst)
         return inst[1] == SpvExecutionModelKernel;
     case SpvOpFunctionParameter:
     case SpvOpSampledImage:
+    case SpvOpCopyMemorySized:
     case SpvOpLifetimeStart:
     case SpvOpLifetimeStop: return true;
     case SpvOpFunctionCall: rewrite_call(s, inst); return true;

@@ -204,9 +204,10 @@ static void describe_alloca(Shader *s, const Word *inst)
         object->alignment = MAX(object->alignment, inst[3]);
 }
 
-static void add_transfer(Shader *s, uint32_t address, uint32_t value, Id type, bool is_store)
+static void add_arrival(Shader *s, const Word *inst, uint32_t holder)
 {
-    PUSH(s->arena, &s->tracer->transfers, {address, value, type, is_store, s->line});
+    if (kinds_in_reach(s, inst[1]) >> OBJECT_BUFFER & 1)
+        PUSH(s->arena, &s->tracer->arrivals, {s->function, inst[2], holder});
 }
 
 static bool is_plain_data(const Shader *s, uint32_t node)
@@ -218,14 +219,17 @@ static bool is_plain_data(const Shader *s, uint32_t node)
            node == s->entry->nodes[parameter_id(count - 1) ^ LOCAL];
 }
 
-static uint32_t receive_pointer(Shader *s, uint32_t address, Id type)
+static void receive_pointer(Shader *s, const Word *inst, uint32_t address)
 {
     uint32_t node = new_node(s);
 
+    define(s, inst[2], node);
     /* The kernel's own pointers are never among its arguments. */
-    flow(s, is_plain_data(s, address) ? NOWHERE : memory_node(s, type), node);
-    add_transfer(s, address, node, type, false);
-    return node;
+    flow(s, is_plain_data(s, address) ? NOWHERE : memory_node(s, inst[1]), node);
+    if (s->target->device_addresses && kinds_in_reach(s, inst[1]) >> OBJECT_DEVICE_MEMORY & 1)
+        flow(s, DEVICE_MEMORY, node);
+    else
+        add_arrival(s, inst, 0);
 }
 
 static Usage usage_of(const Shader *s, const Access *access)
@@ -236,12 +240,8 @@ static Usage usage_of(const Shader *s, const Access *access)
 
     if (access->is_atomic && access->alignment == 8)
         usage.flags |= WIDE_ATOMIC;
-    if (access->value && opcode_of(flat_definition(s, access->value)) == SpvOpLoad)
-        usage.flags |= COPIED_INTO;
-    if (s->types[access->type].holds_pointer) {
-        usage.flags |= access->value ? POINTER_WRITTEN : 0;
+    if (s->types[access->type].holds_pointer)
         return usage;
-    }
     if (s->types[access->type].lowered != access->type || access->alignment < flat_size_of(s, lane))
         return usage;
     usage.lane = lane;
@@ -261,15 +261,16 @@ static void trace_access(Shader *s, const Word *inst, const Access *access)
     merge_usage(&s->nodes.at[address].usage, &usage);
     if (!s->types[access->type].holds_pointer)
         return;
-    if (!access->value) {
-        define(s, inst[2], contents ? contents : receive_pointer(s, address, access->type));
-        return;
+    if (access->value) {
+        uint32_t value = use(s, access->value);
+        flow(s, value, contents ? contents : memory_node(s, access->type));
+        PUSH(s->arena, &s->tracer->stores, {address, value, s->line});
+    } else if (contents) {
+        define(s, inst[2], contents);
+        add_arrival(s, inst, object->pack);
+    } else {
+        receive_pointer(s, inst, address);
     }
-
-    uint32_t value = use(s, access->value);
-    flow(s, value, contents ? contents : memory_node(s, access->type));
-    if (!contents)
-        add_transfer(s, address, value, access->type, true);
 }
 
 static void note_semantics(Shader *s, Id semantics)
@@ -295,7 +296,7 @@ static void trace_conversion(Shader *s, const Word *inst)
     else if (to_pointer && !is_local(inst[3]) && !s->target->device_addresses)
         define(s, inst[2], NOWHERE);
     else if (to_pointer)
-        define(s, inst[2], receive_pointer(s, 0, inst[1]));
+        receive_pointer(s, inst, 0);
 }
 
 /* Looks through a few insertions for the member, so that a struct does not mix its pointers. */
@@ -486,7 +487,7 @@ static void begin_tracing(Shader *s)
     Tracer *t = s->tracer = s->tracer ? s->tracer : NEW(s->arena, Tracer, 1);
 
     s->objects.count = s->nodes.count = 0;
-    t->edges.count = t->transfers.count = t->resources.count = t->sets.count = 0;
+    t->edges.count = t->stores.count = t->arrivals.count = t->resources.count = t->sets.count = 0;
     map_clear(&t->memory_nodes);
     map_clear(&s->known_objects);
     s->orders_buffers = false;

@@ -10,18 +10,23 @@ typedef struct Edge {
     uint32_t kinds; /* a bit for each ObjectKind that passes */
 } Edge;
 
-/* A pointer that is loaded, stored or made from an integer. */
-typedef struct Transfer {
-    uint32_t address; /* a node, or 0 for an integer */
-    uint32_t value;
-    Id type;
-    bool is_store;
+/* A pointer that is stored; both are nodes. */
+typedef struct Store {
+    uint32_t address, value;
     const Word *line;
-} Transfer;
+} Store;
+
+/* A pointer that is loaded or made from an integer, and may lead to a buffer. */
+typedef struct Arrival {
+    Function *function;
+    Id value;
+    uint32_t holder; /* the alloca of one pointer that it is loaded from, or 0 */
+} Arrival;
 
 typedef struct Tracer {
     Vec(Edge) edges;
-    Vec(Transfer) transfers;
+    Vec(Store) stores;
+    Vec(Arrival) arrivals;
     Map memory_nodes; /* by type */
     Words resources;  /* objects, by their bit */
     Words sets;       /* `set_words` for each node */
@@ -33,3 +38,11 @@ typedef struct Tracer {
 uint32_t kinds_in_reach(const Shader *s, Id type);
 /* Gives each node its targets, and each object its pack and its usage. */
 void solve_graph(Shader *s);
+
+/* ---- origins.c */
+
+typedef struct Origins Origins;
+
+/* NULL if the kernel is too tangled to tell, and then any value may be from the host. */
+Origins *find_origins(Shader *s);
+bool may_be_from_host(Origins *origins, Function *function, Id value);

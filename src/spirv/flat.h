@@ -8,6 +8,8 @@
  * from 32 bits may have it. A typed pointer, such as a builtin's variable, is left as it is, so
  * it may only be used as Vulkan allows.
  *
+ * OpCopyMemorySized does nothing: it says what the loads and stores that follow it amount to.
+ *
  * Images and samplers are handles, which may also stand wherever a value may. An image has
  * OpenCL's type, with its access qualifier; an OpBitcast to a Vulkan image type says how the next
  * instruction sees it. OpConstantSampler, OpImageQueryFormat and OpImageQueryOrder are as in

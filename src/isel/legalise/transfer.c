@@ -76,6 +76,8 @@ static void transfer(Isel *s, const Transfer *t, Value size)
     uint64_t bytes = 1;
     bool known = is_constant(s, size, &bytes);
 
+    if (s->vulkan && t->source.type->kind == POINTER && bytes)
+        EMIT_VOID(s->b, SpvOpCopyMemorySized, t->to.id, t->source.id, size.id);
     if (is_short(s, size, t->access)) {
         transfer_unrolled(s, t, 0, bytes);
         return;

@@ -85,7 +85,8 @@ def exchange(b: Builder, place: Value, expected: Value, new: Value, align: int) 
     """A weak exchange is tried until it succeeds or finds another value."""
     orders = f"{ordering(b, ORDERINGS)} {b.pick('monotonic acquire seq_cst')}"
     result, rest = Struct((new.type, I1)), f"{place}, {expected}, {new} {orders}, align {align}"
-    if b.chance(0.6):
+    # On Vulkan a pointer in a buffer counts as the kernel's own only until the block ends.
+    if b.chance(0.6) or isinstance(new.type, Pointer):
         return b.op(result, f"cmpxchg {rest}")
     loop, after = b.new_block(), b.new_block()
     b.jump(loop)
@@ -110,7 +111,8 @@ def exchange_pointer(b: Builder) -> Value:
     of, slot = choose.pointer_scalar(b), b.offset(OUT, SCRATCH_AT)
     first, second = operand(b, of), operand(b, of)
     b.emit(f"store atomic {first}, {slot} monotonic, align 8")
-    keep(b, exchange(b, slot, b.select(condition(b), first, second), operand(b, of), 8))
+    exchanged = exchange(b, slot, b.select(condition(b), first, second), operand(b, of), 8)
     result = update(b, "xchg", slot, second, 8)
     b.store(integer(I64, 0), slot, 8)
+    keep(b, exchanged)
     return result
