@@ -84,11 +84,11 @@ struct Isel {
     Words requested;           /* symbols that new code refers to */
     struct Startup *startup;
     struct LocalMemory *local_memory;
+    struct Targets *targets; /* of indirect calls */
     struct Escapes *escapes;
     struct StatedModes *stated_modes;
     bool has_decorations;
-    Map trapping;      /* functions that may trap; known in WHOLE_MODULE mode */
-    Map first_targets; /* of indirect calls, by type; one more than the global's number */
+    Map trapping; /* functions that may trap; known in WHOLE_MODULE mode */
     Map callee_index;
     Vec(struct Callee *) callees;
     Values constants[2]; /* in code, and in initialisers */

@@ -88,6 +88,7 @@ Code select_preamble(Isel *s)
                   (Word)(100000 * metadata_integer(versions[0], 0) +
                          1000 * metadata_integer(versions[0], 1)));
     request_roots(s);
+    export_function_aliases(s);
     declare_initializer(s);
     return end_code(b);
 }

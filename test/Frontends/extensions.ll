@@ -21,7 +21,7 @@
 ; RUN: %refused %t/stored.ll | FileCheck %s --check-prefix=HANDED
 ; RUN: %checked %t/handed.ll --spirv-ext=all | FileCheck %s --check-prefix=REAL
 ; RUN: %checked %t/stored.ll --spirv-ext=all | FileCheck %s --check-prefix=REAL
-; HANDED: handing the address of 'callback' to 'elsewhere', which is not linked in, needs SPV_INTEL_function_pointers
+; HANDED: the address of 'callback' may cross to or from another module through 'elsewhere'; unless both are compiled together, each needs SPV_INTEL_function_pointers
 ; REAL: OpConstantFunctionPointerINTEL
 
 ; RUN: %refused %t/arrays.ll | FileCheck %s --check-prefix=NO-STACK

@@ -46,7 +46,7 @@ static LLVMValueRef block_kernel(Isel *s, const Op *op, uint32_t index, uint64_t
 {
     LLVMValueRef kernel = LLVMIsAFunction(strip_casts(LLVMGetOperand(op->call, index)));
 
-    if (!kernel || !is_block_kernel(kernel) || LLVMIsDeclaration(kernel) ||
+    if (!kernel || !is_kernel(kernel) || !is_block(kernel) || LLVMIsDeclaration(kernel) ||
         (locals != UINT64_MAX && LLVMCountParams(kernel) != 1 + locals))
         return NULL;
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++)

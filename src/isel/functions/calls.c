@@ -178,23 +178,6 @@ Value call_as_import(Isel *s, LLVMValueRef call)
                         gather_extra_arguments(s, call, args, count));
 }
 
-static bool has_address_taken(LLVMValueRef function)
-{
-    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (!LLVMIsACallInst(user) ||
-            use != LLVMGetOperandUse(user, (unsigned)LLVMGetNumOperands(user) - 1))
-            return true;
-    }
-    return false;
-}
-
-bool may_be_called_as(LLVMValueRef function, LLVMTypeRef type)
-{
-    return LLVMIsAFunction(function) && LLVMGlobalGetValueType(function) == type &&
-           has_address_taken(function);
-}
-
 Value select_call(Isel *s, LLVMValueRef inst)
 {
     LLVMValueRef target = LLVMGetCalledValue(inst);

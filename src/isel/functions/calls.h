@@ -10,5 +10,3 @@ Value call_as_import(Isel *s, LLVMValueRef call);
 
 /* The row of a builtin or an intrinsic; NULL for any other value. */
 const struct Builtin *row_of(Isel *s, LLVMValueRef value);
-/* Whether a global is a function of that type whose address is taken. Needs every body. */
-bool may_be_called_as(LLVMValueRef function, LLVMTypeRef type);

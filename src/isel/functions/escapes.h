@@ -1,8 +1,8 @@
-/* Whether a function's address can reach another module's code. */
+/* Whether a function's address can pass between this module and another. */
 #pragma once
 
 #include "isel/context.h"
 
-/* An import that may be handed the address, itself or in memory, or NULL. Needs every body.
- * What one search has been through, the next does not look at again. */
-LLVMValueRef import_reached_by(Isel *s, LLVMValueRef function);
+/* For a function, or the target of an indirect call: an import or export through which it may come
+ * or go, itself or in memory, or NULL. Needs every body. */
+LLVMValueRef border_crossed_by(Isel *s, LLVMValueRef address);

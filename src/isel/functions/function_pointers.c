@@ -8,59 +8,74 @@
 #include "isel/legalise/flow.h"
 #include "isel/select.h"
 
+/* ---- What an indirect call may reach */
+
+/* Functions whose addresses are taken, chained by type. Each is one more than its number. */
+typedef struct Targets {
+    Map first;
+    uint32_t *next;
+} Targets;
+
+bool has_address_taken(LLVMValueRef function)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!LLVMIsACallInst(user) ||
+            use != LLVMGetOperandUse(user, (unsigned)LLVMGetNumOperands(user) - 1))
+            return true;
+    }
+    return false;
+}
+
+LLVMValueRef first_target(Isel *s, LLVMTypeRef type)
+{
+    if (!s->targets) {
+        need_mode(s, WHOLE_MODULE);
+        s->targets = NEW(s->arena, Targets, 1);
+        s->targets->next = NEW(s->arena, uint32_t, s->globals.count + 1);
+        for (uint32_t i = s->globals.count; i && LLVMIsAFunction(s->globals.at[i - 1]); i--) {
+            if (!has_address_taken(s->globals.at[i - 1]))
+                continue;
+            uint64_t key = pointer_key(LLVMGlobalGetValueType(s->globals.at[i - 1]));
+            s->targets->next[i] = map_get(&s->targets->first, key);
+            map_put(s->arena, &s->targets->first, key, i);
+        }
+    }
+
+    uint32_t first = map_get(&s->targets->first, pointer_key(type));
+    return first ? s->globals.at[first - 1] : NULL;
+}
+
 /* ---- Addresses that are numbers */
 
-/* Spaced out, since C++ keeps a flag in the low bit of a pointer to a member function. */
-static uint32_t function_address(const Isel *s, LLVMValueRef function)
-{
-    return 16 * (global_number(s, function) + 1);
-}
-
-static LLVMValueRef function_at(const Isel *s, uint32_t address)
-{
-    return s->globals.at[address / 16 - 1];
-}
+/* C++ keeps a flag in the low bit of a pointer to a member function. */
+enum { SPACING = 16 };
 
 /* Switches over the functions of one type whose addresses are taken. The first argument is the
  * address, and `code` is the number of the first such function. */
 static Value dispatch(Isel *s, const Op *op)
 {
-    LLVMTypeRef type = LLVMGlobalGetValueType(s->globals.at[op->code]);
     Builder *b = s->b;
     Body caller = s->body;
     Words cases = {0};
 
     append_words(&s->scratch, &cases, WORDS(op->args[0].id, new_label(b)));
-    for (uint32_t i = op->code + 1; i < s->globals.count; i++)
-        if (may_be_called_as(s->globals.at[i], type))
-            append_words(&s->scratch, &cases,
-                         WORDS(function_address(s, s->globals.at[i]), new_label(b)));
+    for (uint32_t i = s->targets->next[op->code + 1]; i; i = s->targets->next[i])
+        append_words(&s->scratch, &cases, WORDS(SPACING * i, new_label(b)));
     if (cases.count / 2 > MAX_SWITCH_CASES)
         REFUSE(s, "an indirect call has more than %d possible targets", MAX_SWITCH_CASES);
     emit_void(b, SpvOpSwitch, cases.at, cases.count);
 
     s->body = (Body){ORDINARY, op->type};
     for (uint32_t i = 2; i < cases.count; i += 2) {
+        LLVMValueRef function = s->globals.at[cases.at[i] / SPACING - 1];
         begin_block(b, cases.at[i + 1]);
-        emit_return(s, call_function(s, function_at(s, cases.at[i]), op->args + 1, op->count - 1));
+        emit_return(s, call_function(s, function, op->args + 1, op->count - 1));
     }
     begin_block(b, cases.at[1]);
     Value result = call_function(s, s->globals.at[op->code], op->args + 1, op->count - 1);
     s->body = caller;
     return result;
-}
-
-/* One more than the number of the first function that a call of this type may reach, or 0. */
-static uint32_t first_target(Isel *s, LLVMTypeRef type)
-{
-    uint32_t first = map_get(&s->first_targets, pointer_key(type));
-
-    need_mode(s, WHOLE_MODULE);
-    for (uint32_t i = 0; !first && i < s->globals.count; i++)
-        first = may_be_called_as(s->globals.at[i], type) ? i + 1 : 0;
-    if (first)
-        map_put(s->arena, &s->first_targets, pointer_key(type), first);
-    return first;
 }
 
 /* ---- Real addresses. No cast leads to or from their storage class, so they go through integers.
@@ -114,26 +129,38 @@ static Value call_real_address(Isel *s, LLVMValueRef call, const Value *args, ui
 
 /* ---- Either */
 
+/* `use` says what is done with the address. */
+static void check_stays_inside(Isel *s, LLVMValueRef address, const char *use)
+{
+    if (has_real_addresses(s) || s->target->whole_program)
+        return;
+    need_mode(s, WHOLE_MODULE);
+
+    LLVMValueRef border = border_crossed_by(s, address);
+    if (border)
+        need_real_addresses(
+            s, arena_format(&s->scratch,
+                            "%s may cross to or from another module through '%s'; unless both are "
+                            "compiled together, each",
+                            use, name_of(border)));
+}
+
 Value address_of_function(Isel *s, LLVMValueRef function)
 {
-    /* Only the device-side enqueue builtins take a kernel's, and they go by the name. */
+    /* Only the device-side enqueue builtins take a kernel's, and they go by the name. No one calls
+     * the address that a block holds. */
     bool is_callable = !is_kernel(function);
+    bool is_variadic = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function));
 
-    if (has_real_addresses(s) && row_of(s, function))
+    if (row_of(s, function) && (is_variadic || has_real_addresses(s)))
         REFUSE(s, "the builtin '%s' has no address; wrap it in a function", name_of(function));
-    if (is_callable && !has_real_addresses(s) && !s->target->whole_program) {
-        need_mode(s, WHOLE_MODULE);
-        LLVMValueRef import = import_reached_by(s, function);
-        if (import)
-            need_real_addresses(
-                s, arena_format(&s->scratch,
-                                "handing the address of '%s' to '%s', which is not linked in,",
-                                name_of(function), name_of(import)));
-    }
+    if (is_callable && !is_block(function))
+        check_stays_inside(s, function,
+                           arena_format(&s->scratch, "the address of '%s'", name_of(function)));
 
     Value address = is_callable && has_real_addresses(s)
                         ? real_address(s, function)
-                        : integer(s, s->size_type, function_address(s, function));
+                        : integer(s, s->size_type, SPACING * (global_number(s, function) + 1LL));
     return convert(s, LLVMIntToPtr, address, type_of_value(s, function));
 }
 
@@ -146,12 +173,14 @@ Value call_indirectly(Isel *s, LLVMValueRef call, Value *args, uint32_t count)
         return call_real_address(s, call, args, count);
     }
 
-    uint32_t first = first_target(s, LLVMGetCalledFunctionType(call));
+    LLVMValueRef first = first_target(s, LLVMGetCalledFunctionType(call));
     if (!first && s->vulkan)
         REFUSE(s, "an indirect call has no possible target: no function of its type has its "
                   "address taken in this module; link the targets in");
     if (!first)
         need_real_addresses(s, "an indirect call whose targets are not linked in");
+    check_stays_inside(s, LLVMGetCalledValue(call), "the address that is called");
     args[0] = convert(s, LLVMPtrToInt, pointer, s->i32);
-    return outlined(s, "dispatch", dispatch, &(Op){type_of_value(s, call), args, count, first - 1});
+    return outlined(s, "dispatch", dispatch,
+                    &(Op){type_of_value(s, call), args, count, global_number(s, first)});
 }

@@ -7,3 +7,7 @@
 Value address_of_function(Isel *s, LLVMValueRef function);
 /* `args[0]` is free for the address. */
 Value call_indirectly(Isel *s, LLVMValueRef call, Value *args, uint32_t count);
+
+/* Both need every body. The second gives the first function of a type whose address is taken. */
+bool has_address_taken(LLVMValueRef function);
+LLVMValueRef first_target(Isel *s, LLVMTypeRef type);

@@ -4,6 +4,7 @@
 #include "isel/blocks.h"
 #include "isel/debug/debug.h"
 #include "isel/freeze.h"
+#include "isel/functions/calls.h"
 #include "isel/functions/mangling.h"
 #include "isel/functions/stand_ins.h"
 #include "isel/functions/traps.h"
@@ -12,6 +13,7 @@
 #include "isel/globals/startup.h"
 #include "isel/globals/symbols.h"
 #include "isel/legalise/access.h"
+#include "isel/legalise/flow.h"
 #include "isel/memory_types.h"
 
 #include <stdlib.h>
@@ -71,10 +73,9 @@ static bool is_passed_as_bytes(const Type *type, Role role)
     return role == KERNEL && !fills_register && type->kind != HANDLE;
 }
 
-bool is_block_kernel(LLVMValueRef function)
+bool is_block(LLVMValueRef function)
 {
-    return is_kernel(function) && starts_with(name_of(function), "__") &&
-           strstr(name_of(function), "_block_invoke");
+    return starts_with(name_of(function), "__") && strstr(name_of(function), "_block_invoke");
 }
 
 /* The type that a pointer parameter passes by value, or NULL. For a host, byref is byval. */
@@ -93,7 +94,7 @@ static Id pointer_parameter_type(Isel *s, LLVMValueRef function, unsigned index,
     SpvStorageClass storage = copied ? SpvStorageClassFunction : type->storage;
 
     /* What a host passes lies in global memory. */
-    if (role == KERNEL && !copied && !is_block_kernel(function) &&
+    if (role == KERNEL && !copied && !is_block(function) &&
         target_has(s->target, SpvCapabilityGenericPointer)) {
         if (type->space == SPACE_PRIVATE)
             need_mode(s, PRIVATE_IS_GENERIC);
@@ -105,7 +106,7 @@ static Id pointer_parameter_type(Isel *s, LLVMValueRef function, unsigned index,
                            pointee ? variable_type_id(s, pointee, 1) : s->byte_id);
 }
 
-Id signature_of(Isel *s, LLVMValueRef function, Role role)
+static Id signature_by_name(Isel *s, LLVMValueRef function, Role role, const char *name)
 {
     LLVMTypeRef llvm = LLVMGlobalGetValueType(function);
     unsigned count = LLVMCountParams(function);
@@ -113,7 +114,7 @@ Id signature_of(Isel *s, LLVMValueRef function, Role role)
     LLVMValueRef names = role == KERNEL ? find_metadata(s, function, "kernel_arg_base_type") : NULL;
     Mangled mangled;
 
-    demangle(name_of(function), &mangled);
+    demangle(name, &mangled);
     for (unsigned i = 0; i < count; i++) {
         const Type *type = type_of_value(s, LLVMGetParam(function, i));
         if (type->kind == POINTER && !type->is_vector)
@@ -135,6 +136,11 @@ Id signature_of(Isel *s, LLVMValueRef function, Role role)
     if (role == KERNEL && dynamic_memory_parameter(s, function))
         ids[count++] = dynamic_memory_parameter(s, function);
     return function_type_id(s->pool, type_of(s, LLVMGetReturnType(llvm))->id, ids, count);
+}
+
+Id signature_of(Isel *s, LLVMValueRef function, Role role)
+{
+    return signature_by_name(s, function, role, name_of(function));
 }
 
 /* Index 0 is the result, whose attributes go on the function. */
@@ -170,6 +176,13 @@ static void decorate_parameter(Isel *s, LLVMValueRef function, unsigned index, c
     }
     if (type->kind == POINTER && index && stated_alignment(s, function, index) > 1)
         DECORATE(s->b, id, SpvDecorationAlignment, stated_alignment(s, function, index));
+}
+
+static void decorate_signature(Isel *s, LLVMValueRef function)
+{
+    decorate_parameter(s, function, 0, s->body.result);
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        decorate_parameter(s, function, i + 1, type_of_value(s, LLVMGetParam(function, i)));
 }
 
 static Value receive_parameter(Isel *s, LLVMValueRef function, unsigned index)
@@ -289,12 +302,42 @@ Code select_function(Isel *s, LLVMValueRef function, Role role)
         emit_name_and_linkage(s, function);
     }
 
-    decorate_parameter(s, function, 0, s->body.result);
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        decorate_parameter(s, function, i + 1, type_of_value(s, LLVMGetParam(function, i)));
+    decorate_signature(s, function);
     if (s->has_decorations)
         decorate_global(s, function);
     if (!LLVMIsDeclaration(function))
         select_body(s, function);
     return end_function(s->b);
+}
+
+static void export_alias(Isel *s, LLVMValueRef alias, LLVMValueRef function)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(function);
+    unsigned count = LLVMCountParams(function);
+    Value *args = SCRATCH(s, Value, count + 1);
+    Helper helper;
+
+    s->symbol = function;
+    s->body = (Body){ORDINARY, type_of(s, LLVMGetReturnType(type))};
+    begin_helper(s->b, &helper, signature_by_name(s, function, ORDINARY, name_of(alias)),
+                 arena_format(&s->scratch, "alias %s", name_of(alias)), NULL, 0);
+    emit_name_and_linkage(s, alias);
+    decorate_signature(s, function);
+    for (unsigned i = 0; i < count; i++)
+        args[i] = receive_parameter(s, function, i);
+    if (LLVMIsFunctionVarArg(type)) {
+        args[count] = legal(pointer_type(s, SPACE_PRIVATE), parameter_id(count));
+        count++;
+    }
+    emit_return(s, call_function(s, function, args, count));
+    end_helper(s->b, &helper);
+    EMIT_VOID(s->b, SpvOpKeep, helper.id);
+    s->symbol = NULL;
+}
+
+void export_function_aliases(Isel *s)
+{
+    for (LLVMValueRef a = LLVMGetFirstGlobalAlias(s->module); a; a = LLVMGetNextGlobalAlias(a))
+        if (must_export(s, a) && LLVMIsAFunction(strip_casts(a)))
+            export_alias(s, a, strip_casts(a));
 }

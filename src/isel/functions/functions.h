@@ -8,10 +8,12 @@
  * trap flag of an inner function that may trap, or a kernel's dynamic local memory. */
 Id signature_of(Isel *s, LLVMValueRef function, Role role);
 
-/* Whether clang made the kernel of a block, for device-side enqueue. */
-bool is_block_kernel(LLVMValueRef function);
+/* Whether clang made it of a block: as the block's code, or as a kernel for device-side enqueue. */
+bool is_block(LLVMValueRef function);
 
 Code select_function(Isel *s, LLVMValueRef function, Role role);
+/* For the preamble. Each is a function that calls its aliasee. */
+void export_function_aliases(Isel *s);
 
 /* The scalar or vector that OpenCL C calls `name`, such as "uchar4", or NULL. Whatever follows the
  * name is left in `rest`. */

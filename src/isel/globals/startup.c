@@ -189,9 +189,14 @@ static Value start_once(Isel *s, const Op *op)
     return nothing(s);
 }
 
+static bool has_work(const Startup *startup)
+{
+    return startup->cyclic.count || startup->constructors.count;
+}
+
 void emit_startup(Isel *s)
 {
-    if (s->startup->cyclic.count || s->startup->constructors.count)
+    if (has_work(s->startup))
         outlined(s, "start", start_once, &(Op){s->void_type});
 }
 
@@ -200,11 +205,8 @@ void declare_initializer(Isel *s)
     Builder *b = s->b;
     Helper helper;
 
-    if (s->vulkan || (!s->startup->cyclic.count && !s->startup->constructors.count))
+    if (s->vulkan || !has_work(s->startup) || has_kernel(s))
         return;
-    FOR_EACH (global, &s->globals)
-        if (LLVMIsAFunction(*global) && is_kernel(*global) && !is_constructor(s, *global))
-            return;
 
     begin_helper(b, &helper, function_type_id(s->pool, s->void_type->id, NULL, 0), "initialise",
                  NULL, 0);

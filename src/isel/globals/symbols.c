@@ -1,7 +1,8 @@
 #include "isel/globals/symbols.h"
-#include "isel/debug/debug.h"
 
+#include "input/walk.h"
 #include "isel/annotations.h"
+#include "isel/debug/debug.h"
 #include "isel/functions/stand_ins.h"
 #include "isel/globals/decorations.h"
 #include "isel/globals/local_memory.h"
@@ -31,17 +32,15 @@ uint32_t global_number(const Isel *s, LLVMValueRef global)
 LLVMValueRef strip_casts(LLVMValueRef value)
 {
     for (;;) {
-        LLVMOpcode opcode = LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value)
-                                                       : LLVMGetInstructionOpcode(value);
+        LLVMOpcode opcode = operation_of(value);
         if (opcode != LLVMAddrSpaceCast && opcode != LLVMBitCast && !LLVMIsAGlobalAlias(value))
             return value;
         value = LLVMGetOperand(value, 0);
     }
 }
 
-/* Whether another module may count on finding the definition here. Each module that uses a
- * linkonce function or constant has a copy of its own. */
-static bool must_export(const Isel *s, LLVMValueRef global)
+/* Each module that uses a linkonce function or constant has a copy of its own. */
+bool must_export(const Isel *s, LLVMValueRef global)
 {
     LLVMLinkage linkage = LLVMGetLinkage(global);
     bool is_copy = linkage == LLVMLinkOnceAnyLinkage || linkage == LLVMLinkOnceODRLinkage ||
@@ -52,6 +51,25 @@ static bool must_export(const Isel *s, LLVMValueRef global)
         LLVMIsDeclaration(global))
         return false;
     return !is_copy || (LLVMIsAGlobalVariable(global) && !LLVMIsGlobalConstant(global));
+}
+
+/* SPIR-V gives a symbol one name for linking, so a variable can take that of an alias only if it
+ * does not need its own. Returns the global whose name and linkage it has. */
+static LLVMValueRef linked_as(const Isel *s, LLVMValueRef global)
+{
+    if (!LLVMIsAGlobalVariable(global) || must_export(s, global))
+        return global;
+
+    /* Uses come in an order that depends on what has been read, and names do not. */
+    LLVMValueRef first = global;
+    for (LLVMUseRef use = LLVMGetFirstGlobalAlias(s->module) ? LLVMGetFirstUse(global) : NULL; use;
+         use = LLVMGetNextUse(use)) {
+        LLVMValueRef alias = LLVMIsAGlobalAlias(LLVMGetUser(use));
+        if (alias && must_export(s, alias) &&
+            (first == global || strcmp(name_of(alias), name_of(first)) < 0))
+            first = alias;
+    }
+    return first;
 }
 
 static void request(Isel *s, LLVMValueRef global, bool inner)
@@ -72,14 +90,25 @@ static void request_listed(Isel *s, const char *list_name)
     }
 }
 
+bool is_entry_point(const Isel *s, LLVMValueRef global)
+{
+    return LLVMIsAFunction(global) && is_kernel(global) && !LLVMIsDeclaration(global) &&
+           !is_constructor(s, global);
+}
+
+bool has_kernel(const Isel *s)
+{
+    FOR_EACH (global, &s->globals)
+        if (is_entry_point(s, *global))
+            return true;
+    return false;
+}
+
 void request_roots(Isel *s)
 {
-    FOR_EACH (global, &s->globals) {
-        bool is_entry = LLVMIsAFunction(*global) && is_kernel(*global) &&
-                        !LLVMIsDeclaration(*global) && !is_constructor(s, *global);
-        if (is_entry || must_export(s, *global))
+    FOR_EACH (global, &s->globals)
+        if (is_entry_point(s, *global) || must_export(s, linked_as(s, *global)))
             request(s, *global, false);
-    }
     request_listed(s, "llvm.used");
     request_listed(s, "llvm.compiler.used");
 }
@@ -205,7 +234,7 @@ Code select_variable(Isel *s, LLVMValueRef variable)
         b->in_initialiser = false;
     }
     append_variable(s, &b->code, storage, stored_type_of(s, variable), initialiser);
-    emit_name_and_linkage(s, variable);
+    emit_name_and_linkage(s, linked_as(s, variable));
     if (s->vulkan && (storage == SpvStorageClassInput || storage == SpvStorageClassOutput))
         decorate_stage_variable(s, variable);
     if (LLVMIsGlobalConstant(variable) && !is_written_at_startup &&

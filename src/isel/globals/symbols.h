@@ -21,6 +21,10 @@ static inline bool is_kernel(LLVMValueRef function)
 
 void number_globals(Isel *s);
 uint32_t global_number(const Isel *s, LLVMValueRef global);
+/* Whether another module may count on finding the definition here. */
+bool must_export(const Isel *s, LLVMValueRef global);
+bool is_entry_point(const Isel *s, LLVMValueRef global);
+bool has_kernel(const Isel *s);
 /* Requests the symbols that the module must have whether or not any code refers to them. */
 void request_roots(Isel *s);
 /* An id for the symbol, which is also requested. */
