@@ -123,6 +123,40 @@ Buffer make_buffer(const Device *device, size_t size)
     return buffer;
 }
 
+Buffer load_buffer(const Device *device, const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
+
+    if (size < 0 || fseek(file, 0, SEEK_SET) != 0)
+        die("cannot open %s", path);
+
+    Buffer buffer = make_buffer(device, (size_t)size);
+    if (fread(buffer.bytes, 1, buffer.size, file) != buffer.size)
+        die("cannot read %s", path);
+    fclose(file);
+    return buffer;
+}
+
+void save_buffer(Buffer buffer, const char *path)
+{
+    FILE *file = fopen(path, "wb");
+
+    if (!file || fwrite(buffer.bytes, 1, buffer.size, file) != buffer.size || fclose(file) != 0)
+        die("cannot write %s", path);
+}
+
+VkBufferView make_texel_view(const Device *device, Buffer buffer, VkFormat format)
+{
+    VkBufferView view;
+
+    CHECK(vkCreateBufferView(device->handle,
+                             INFO(BufferViewCreateInfo, BUFFER_VIEW_CREATE_INFO,
+                                  .buffer = buffer.handle, .format = format, .range = buffer.size),
+                             NULL, &view));
+    return view;
+}
+
 Image make_image(const Device *device, VkImageViewType type, VkFormat format, VkExtent3D extent,
                  VkImageUsageFlags usage)
 {
@@ -161,30 +195,6 @@ Image make_image(const Device *device, VkImageViewType type, VkFormat format, Vk
                               .subresourceRange = all));
     submit_and_wait(device, commands);
     return image;
-}
-
-VkDescriptorSet allocate_set(const Device *device, const VkDescriptorSetLayoutBinding *bindings,
-                             const VkDescriptorPoolSize *sizes, uint32_t count,
-                             VkDescriptorSetLayout *layout)
-{
-    VkDescriptorPool pool;
-    VkDescriptorSet set;
-
-    CHECK(vkCreateDescriptorSetLayout(device->handle,
-                                      INFO(DescriptorSetLayoutCreateInfo,
-                                           DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count,
-                                           .pBindings = bindings),
-                                      NULL, layout));
-    CHECK(vkCreateDescriptorPool(device->handle,
-                                 INFO(DescriptorPoolCreateInfo, DESCRIPTOR_POOL_CREATE_INFO,
-                                      .maxSets = 1, .poolSizeCount = count, .pPoolSizes = sizes),
-                                 NULL, &pool));
-    CHECK(vkAllocateDescriptorSets(device->handle,
-                                   INFO(DescriptorSetAllocateInfo, DESCRIPTOR_SET_ALLOCATE_INFO,
-                                        .descriptorPool = pool, .descriptorSetCount = 1,
-                                        .pSetLayouts = layout),
-                                   &set));
-    return set;
 }
 
 VkCommandBuffer begin_commands(const Device *device)

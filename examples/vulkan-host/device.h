@@ -23,7 +23,7 @@ typedef struct Buffer {
     unsigned char *bytes; /* mapped */
 } Buffer;
 
-/* The pixels go through the buffer. */
+/* Its pixels are copied from and to a buffer, as `region` says. */
 typedef struct Image {
     VkImage handle;
     VkImageView view;
@@ -36,13 +36,12 @@ void check(VkResult result, const char *call);
 /* The first device, with every feature that it has. */
 Device open_device(void);
 Buffer make_buffer(const Device *device, size_t size);
+Buffer load_buffer(const Device *device, const char *path);
+void save_buffer(Buffer buffer, const char *path);
+VkBufferView make_texel_view(const Device *device, Buffer buffer, VkFormat format);
 /* For a layered image, the extent after its last dimension counts the layers. */
 Image make_image(const Device *device, VkImageViewType type, VkFormat format, VkExtent3D extent,
                  VkImageUsageFlags usage);
-/* A set in a pool of its own; also makes its layout. */
-VkDescriptorSet allocate_set(const Device *device, const VkDescriptorSetLayoutBinding *bindings,
-                             const VkDescriptorPoolSize *sizes, uint32_t count,
-                             VkDescriptorSetLayout *layout);
 
 VkCommandBuffer begin_commands(const Device *device);
 /* Makes all that came before visible to all that follows, the host included. */

@@ -1,5 +1,5 @@
 /* Runs a kernel of a module from spvllc, knowing only what --reflect wrote about it. */
-#include "device.h"
+#include "pipeline.h"
 
 #include <cjson/cJSON.h>
 #include <stdio.h>
@@ -20,7 +20,7 @@ static const char usage[] =
     "  an image    W,H,D,FORMAT,FILE; FORMAT is rgba8, rgba32f, rgba32i, rgba32ui or r32f\n"
     "  a sampler   ADDRESSING,FILTER,NORMALIZED, such as clamp_to_edge,linear,1";
 
-enum { MAX_SETS = 4, MAX_ITEMS = 1024, PRINTF_BYTES = 1 << 20 };
+enum { PRINTF_BYTES = 1 << 20 };
 
 /* Memory that the kernel sees, and the file that it goes back to. */
 typedef struct Memory {
@@ -29,47 +29,15 @@ typedef struct Memory {
     const char *path;
 } Memory;
 
-typedef struct Descriptor {
-    uint32_t set, binding;
-    VkDescriptorType type;
-    VkDescriptorBufferInfo buffer;
-    VkDescriptorImageInfo image;
-    VkBufferView texels;
-} Descriptor;
-
 typedef struct Launch {
     Device device;
+    Inputs inputs;
     Buffer plain_data;
     Memory memories[MAX_ITEMS];
-    Descriptor descriptors[MAX_ITEMS];
-    VkSpecializationMapEntry spec_entries[MAX_ITEMS];
-    uint32_t spec_values[MAX_ITEMS];
-    uint32_t memory_count, descriptor_count, spec_count;
-    uint32_t push_constant_size;
+    uint32_t memory_count;
 } Launch;
 
-/* ---- Files and JSON */
-
-static char *read_file(const char *path, size_t *size)
-{
-    FILE *file = fopen(path, "rb");
-    long end = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-    char *data = end < 0 ? NULL : calloc((size_t)end + 1, 1);
-
-    *size = (size_t)end;
-    if (!data || fseek(file, 0, SEEK_SET) != 0 || fread(data, 1, *size, file) != *size)
-        die("cannot read %s", path);
-    fclose(file);
-    return data;
-}
-
-static void write_file(const char *path, const Buffer *buffer)
-{
-    FILE *file = fopen(path, "wb");
-
-    if (!file || fwrite(buffer->bytes, 1, buffer->size, file) != buffer->size || fclose(file) != 0)
-        die("cannot write %s", path);
-}
+/* ---- JSON and the command line */
 
 #define GET cJSON_GetObjectItemCaseSensitive
 
@@ -93,27 +61,32 @@ static int choose(const char *name, const char *const *names)
 }
 #define CHOOSE(name, ...) choose(name, (const char *const[]){__VA_ARGS__, NULL})
 
+/* Up to three numbers, each with a comma after it. Returns what follows. */
+static const char *read_size(const char *list, uint32_t size[3])
+{
+    char *end = NULL;
+
+    for (int i = 0; i < 3 && *list; i++, list = end + (*end == ','))
+        size[i] = (uint32_t)strtoul(list, &end, 0);
+    return list;
+}
+
 /* ---- Resources */
 
-static void specialise(Launch *launch, uint32_t id, uint32_t value)
+static void set_constant(Launch *launch, uint32_t id, uint32_t value)
 {
-    uint32_t i = launch->spec_count++;
-
-    launch->spec_entries[i] = (VkSpecializationMapEntry){id, i * sizeof value, sizeof value};
-    launch->spec_values[i] = value;
+    specialise(&launch->inputs, id, &value, sizeof value);
 }
 
 static Descriptor *describe(Launch *launch, const cJSON *resource)
 {
-    Descriptor *descriptor = &launch->descriptors[launch->descriptor_count++];
-
-    descriptor->set = number(resource, "set");
-    descriptor->binding = number(resource, "binding");
     /* In the order of VkDescriptorType. */
-    descriptor->type =
+    VkDescriptorType type =
         CHOOSE(text(resource, "kind"), "sampler", "combined", "sampled_image", "storage_image",
                "uniform_texel_buffer", "storage_texel_buffer", "uniform_buffer", "storage_buffer");
-    return descriptor;
+
+    return add_descriptor(&launch->inputs, number(resource, "set"), number(resource, "binding"),
+                          type);
 }
 
 static void bind_buffer(Launch *launch, const cJSON *resource, Buffer buffer)
@@ -124,13 +97,9 @@ static void bind_buffer(Launch *launch, const cJSON *resource, Buffer buffer)
 static Memory *load_memory(Launch *launch, const cJSON *argument, const char *path)
 {
     Memory *memory = &launch->memories[launch->memory_count++];
-    size_t size = 0;
-    char *data = read_file(path, &size);
 
-    memory->buffer = make_buffer(&launch->device, size);
+    memory->buffer = load_buffer(&launch->device, path);
     memory->path = cJSON_IsFalse(GET(argument, "written")) ? NULL : path;
-    memcpy(memory->buffer.bytes, data, size);
-    free(data);
     return memory;
 }
 
@@ -162,20 +131,20 @@ static void bind_image(Launch *launch, const cJSON *argument, const char *value)
                    {VK_FORMAT_R32G32B32A32_SINT, 16, 0x10B5, 0x10D9},
                    {VK_FORMAT_R32G32B32A32_UINT, 16, 0x10B5, 0x10DC},
                    {VK_FORMAT_R32_SFLOAT, 4, 0x10B0, 0x10DE}};
-    VkExtent3D extent;
+    uint32_t size[3] = {0};
+    const char *rest = read_size(value, size);
+    VkExtent3D extent = {size[0], size[1], size[2]};
     char name[16];
     int length = 0;
 
-    if (sscanf(value, "%u,%u,%u,%15[^,],%n", &extent.width, &extent.height, &extent.depth, name,
-               &length) < 4 ||
-        !length)
+    if (sscanf(rest, "%15[^,],%n", name, &length) < 1 || !length)
         die("'%s' is no image\n%s", value, usage);
     int format = CHOOSE(name, "rgba8", "rgba32f", "rgba32i", "rgba32ui", "r32f");
-    Memory *memory = load_memory(launch, argument, value + length);
+    Memory *memory = load_memory(launch, argument, rest + length);
     Descriptor *descriptor = describe(launch, argument);
     if (memory->buffer.size !=
         (size_t)formats[format].size * extent.width * extent.height * extent.depth)
-        die("%s is not of the image's size", value + length);
+        die("%s is not of the image's size", rest + length);
     if (GET(argument, "channel_order_offset")) {
         memcpy(launch->plain_data.bytes + number(argument, "channel_order_offset"),
                &formats[format].opencl_order, 4);
@@ -183,11 +152,8 @@ static void bind_image(Launch *launch, const cJSON *argument, const char *value)
                &formats[format].opencl_type, 4);
     }
     if (!GET(argument, "view")) {
-        CHECK(vkCreateBufferView(launch->device.handle,
-                                 INFO(BufferViewCreateInfo, BUFFER_VIEW_CREATE_INFO,
-                                      .buffer = memory->buffer.handle,
-                                      .format = formats[format].vulkan, .range = VK_WHOLE_SIZE),
-                                 NULL, &descriptor->texels));
+        descriptor->texels =
+            make_texel_view(&launch->device, memory->buffer, formats[format].vulkan);
         return;
     }
     /* In the order of VkImageViewType. */
@@ -200,14 +166,16 @@ static void bind_image(Launch *launch, const cJSON *argument, const char *value)
     descriptor->image = (VkDescriptorImageInfo){NULL, memory->image.view, VK_IMAGE_LAYOUT_GENERAL};
 }
 
-static void set_plain(unsigned char *place, size_t size, const char *value)
+static void set_plain(Launch *launch, const cJSON *argument, const char *value)
 {
+    unsigned char *place = launch->plain_data.bytes + number(argument, "offset");
+    size_t size = number(argument, "size");
     size_t given = size;
 
     if (*value == '@') {
-        char *data = read_file(value + 1, &given);
-        memcpy(place, data, given < size ? given : size);
-        free(data);
+        Buffer data = load_buffer(&launch->device, value + 1);
+        given = data.size;
+        memcpy(place, data.bytes, given < size ? given : size);
     } else if (strchr(value, '.') && (size == 4 || size == 8)) {
         memcpy(place,
                size == 4 ? (void *)&(float){strtof(value, NULL)} : &(double){strtod(value, NULL)},
@@ -237,12 +205,11 @@ static void set_argument(Launch *launch, const cJSON *argument, const char *valu
             INFO(BufferDeviceAddressInfo, BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer));
         memcpy(launch->plain_data.bytes + number(argument, "offset"), &address, sizeof address);
     } else if (strcmp(kind, "plain") == 0) {
-        set_plain(launch->plain_data.bytes + number(argument, "offset"), number(argument, "size"),
-                  value);
+        set_plain(launch, argument, value);
     } else if (strcmp(kind, "local") == 0) {
         uint32_t element = number(argument, "element_size");
-        specialise(launch, number(argument, "spec_id"),
-                   ((uint32_t)strtoul(value, NULL, 0) + element - 1) / element);
+        set_constant(launch, number(argument, "spec_id"),
+                     ((uint32_t)strtoul(value, NULL, 0) + element - 1) / element);
     } else if (strcmp(kind, "sampler") != 0) {
         bind_image(launch, argument, value);
     } else if (sscanf(value, "%31[^,],%31[^,],%c", addressing, filter, &normalized) == 3) {
@@ -265,8 +232,8 @@ static void set_arguments(Launch *launch, const cJSON *kernel, char **values, in
     if (GET(plain_data, "binding"))
         bind_buffer(launch, plain_data, launch->plain_data);
     else
-        launch->push_constant_size = number(plain_data, "size");
-    cJSON_ArrayForEach(argument, GET(kernel, "arguments"))
+        launch->inputs.push_constants = launch->plain_data;
+    cJSON_ArrayForEach (argument, GET(kernel, "arguments"))
         set_argument(launch, argument, *values++);
     if (dynamic)
         set_argument(launch, dynamic, *values);
@@ -290,7 +257,7 @@ static void bind_module_resources(Launch *launch, const cJSON *module, const cha
         launch->memories[launch->memory_count++] = (Memory){buffer, .path = printf_path};
         bind_buffer(launch, GET(module, "printf"), buffer);
     }
-    cJSON_ArrayForEach(sampler, GET(module, "samplers"))
+    cJSON_ArrayForEach (sampler, GET(module, "samplers"))
         bind_sampler(launch, sampler, text(sampler, "addressing"), text(sampler, "filter"),
                      cJSON_IsTrue(GET(sampler, "normalized")));
 }
@@ -301,63 +268,25 @@ static void set_workgroup_size(Launch *launch, const cJSON *kernel, const uint32
     const cJSON *required = GET(kernel, "workgroup_size");
 
     for (int i = 0; i < 3 && ids; i++)
-        specialise(launch, (uint32_t)cJSON_GetArrayItem(ids, i)->valueint,
-                   required ? (uint32_t)cJSON_GetArrayItem(required, i)->valueint : chosen[i]);
+        set_constant(launch, (uint32_t)cJSON_GetArrayItem(ids, i)->valueint,
+                     required ? (uint32_t)cJSON_GetArrayItem(required, i)->valueint : chosen[i]);
 }
 
-/* ---- The pipeline */
+/* ---- The run */
 
-static VkDescriptorSet make_set(const Launch *launch, uint32_t index, VkDescriptorSetLayout *layout)
+static VkPipeline make_pipeline(Launch *launch, const char *path, const cJSON *kernel)
 {
-    VkDevice device = launch->device.handle;
-    VkDescriptorSetLayoutBinding bindings[MAX_ITEMS] = {0};
-    VkDescriptorPoolSize sizes[MAX_ITEMS] = {0};
-    uint32_t count = 0;
-
-    for (const Descriptor *d = launch->descriptors;
-         d < launch->descriptors + launch->descriptor_count; d++) {
-        if (d->set == index) {
-            sizes[count] = (VkDescriptorPoolSize){d->type, 1};
-            bindings[count++] =
-                (VkDescriptorSetLayoutBinding){d->binding, d->type, 1, VK_SHADER_STAGE_COMPUTE_BIT};
-        }
-    }
-    VkDescriptorSet set = allocate_set(&launch->device, bindings, sizes, count, layout);
-    for (const Descriptor *d = launch->descriptors;
-         d < launch->descriptors + launch->descriptor_count; d++)
-        vkUpdateDescriptorSets(device, d->set == index,
-                               INFO(WriteDescriptorSet, WRITE_DESCRIPTOR_SET, .dstSet = set,
-                                    .dstBinding = d->binding, .descriptorCount = 1,
-                                    .descriptorType = d->type, .pImageInfo = &d->image,
-                                    .pBufferInfo = &d->buffer, .pTexelBufferView = &d->texels),
-                               0, NULL);
-    return set;
-}
-
-static VkPipeline make_pipeline(const Launch *launch, const char *path, const cJSON *kernel,
-                                VkPipelineLayout layout)
-{
-    VkShaderModuleCreateInfo *code = INFO(ShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO);
-    VkSpecializationInfo specialisation = {launch->spec_count, launch->spec_entries,
-                                           sizeof launch->spec_values, launch->spec_values};
+    const Device *device = &launch->device;
+    VkPipelineShaderStageCreateInfo stage =
+        make_stage(device, &launch->inputs, VK_SHADER_STAGE_COMPUTE_BIT, text(kernel, "name"),
+                   load_buffer(device, path));
     void *subgroup = INFO(PipelineShaderStageRequiredSubgroupSizeCreateInfo,
                           PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
                           .requiredSubgroupSize = number(kernel, "subgroup_size"));
-    VkPipelineShaderStageCreateInfo *stage =
-        INFO(PipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO,
-             .pNext = GET(kernel, "subgroup_size") ? subgroup : NULL,
-             .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = text(kernel, "name"),
-             .pSpecializationInfo = &specialisation);
-    VkPipeline pipeline;
 
-    code->pCode = (uint32_t *)read_file(path, &code->codeSize);
-    CHECK(vkCreateShaderModule(launch->device.handle, code, NULL, &stage->module));
-    free((void *)code->pCode);
-    CHECK(vkCreateComputePipelines(launch->device.handle, NULL, 1,
-                                   INFO(ComputePipelineCreateInfo, COMPUTE_PIPELINE_CREATE_INFO,
-                                        .stage = *stage, .layout = layout),
-                                   NULL, &pipeline));
-    return pipeline;
+    stage.pNext = GET(kernel, "subgroup_size") ? subgroup : NULL;
+    make_layout(device, &launch->inputs);
+    return make_compute_pipeline(device, &launch->inputs, stage);
 }
 
 static double seconds(void)
@@ -369,34 +298,14 @@ static double seconds(void)
 }
 
 /* Returns the shortest time. */
-static double dispatch(const Launch *launch, const char *path, const cJSON *kernel,
-                       const uint32_t groups[3], unsigned long runs)
+static double dispatch(const Launch *launch, VkPipeline pipeline, const uint32_t groups[3],
+                       unsigned long runs)
 {
-    VkDescriptorSetLayout set_layouts[MAX_SETS];
-    VkDescriptorSet sets[MAX_SETS];
-    VkPushConstantRange range = {VK_SHADER_STAGE_COMPUTE_BIT, 0, launch->push_constant_size};
-    VkPipelineLayout layout;
     double best = 0;
 
-    for (uint32_t i = 0; i < MAX_SETS; i++)
-        sets[i] = make_set(launch, i, &set_layouts[i]);
-    CHECK(vkCreatePipelineLayout(launch->device.handle,
-                                 INFO(PipelineLayoutCreateInfo, PIPELINE_LAYOUT_CREATE_INFO,
-                                      .setLayoutCount = MAX_SETS, .pSetLayouts = set_layouts,
-                                      .pushConstantRangeCount = range.size > 0,
-                                      .pPushConstantRanges = &range),
-                                 NULL, &layout));
-    VkPipeline pipeline = make_pipeline(launch, path, kernel, layout);
     for (unsigned long run = 0; run < runs; run++) {
-        VkCommandBuffer commands = begin_commands(&launch->device);
-        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, MAX_SETS, sets,
-                                0, NULL);
-        if (range.size)
-            vkCmdPushConstants(commands, layout, range.stageFlags, 0, range.size,
-                               launch->plain_data.bytes);
-        vkCmdDispatch(commands, groups[0], groups[1], groups[2]);
-
+        VkCommandBuffer commands =
+            record_dispatch(&launch->device, &launch->inputs, pipeline, groups);
         double start = seconds();
         submit_and_wait(&launch->device, commands);
         double time = seconds() - start;
@@ -424,15 +333,10 @@ static const cJSON *find_kernel(const cJSON *module, const char *name)
 {
     const cJSON *kernel = NULL;
 
-    cJSON_ArrayForEach(kernel, GET(module, "kernels")) if (strcmp(text(kernel, "name"), name) ==
-                                                           0) return kernel;
+    cJSON_ArrayForEach (kernel, GET(module, "kernels"))
+        if (strcmp(text(kernel, "name"), name) == 0)
+            return kernel;
     die("the reflection has no kernel '%s'", name);
-}
-
-static void read_size(char *list, uint32_t size[3])
-{
-    for (int i = 0; i < 3 && *list; i++, list += *list == ',')
-        size[i] = (uint32_t)strtoul(list, &list, 0);
 }
 
 int main(int argc, char **argv)
@@ -442,7 +346,6 @@ int main(int argc, char **argv)
     uint32_t items[3] = {1, 1, 1};
     const char *printf_path = NULL;
     unsigned long timed_runs = 0;
-    size_t size = 0;
 
     for (int option; (option = getopt(argc, argv, "+g:l:p:t:")) != -1;) {
         switch (option) {
@@ -455,22 +358,24 @@ int main(int argc, char **argv)
     }
     if (argc - optind < 3)
         die("%s", usage);
+    if (argc > MAX_ITEMS)
+        die("there are more than %d arguments", MAX_ITEMS);
 
-    const cJSON *module = cJSON_Parse(read_file(argv[optind + 1], &size));
-    const cJSON *kernel = find_kernel(module, argv[optind + 2]);
-    if (argc + cJSON_GetArraySize(GET(module, "samplers")) > MAX_ITEMS)
-        die("there are more than %d resources", MAX_ITEMS);
     launch.device = open_device();
+    Buffer json = load_buffer(&launch.device, argv[optind + 1]);
+    const cJSON *module = cJSON_ParseWithLength((const char *)json.bytes, json.size);
+    const cJSON *kernel = find_kernel(module, argv[optind + 2]);
     set_arguments(&launch, kernel, argv + optind + 3, argc - optind - 3);
     bind_module_resources(&launch, module, printf_path);
     set_workgroup_size(&launch, kernel, items);
 
+    VkPipeline pipeline = make_pipeline(&launch, argv[optind], kernel);
     copy_images(&launch, true);
-    double best = dispatch(&launch, argv[optind], kernel, groups, timed_runs ? timed_runs : 1);
+    double best = dispatch(&launch, pipeline, groups, timed_runs ? timed_runs : 1);
     copy_images(&launch, false);
     for (uint32_t i = 0; i < launch.memory_count; i++)
         if (launch.memories[i].path)
-            write_file(launch.memories[i].path, &launch.memories[i].buffer);
+            save_buffer(launch.memories[i].buffer, launch.memories[i].path);
     if (timed_runs)
         printf("%.9f %s\n", best, launch.device.properties.deviceName);
     return 0;

@@ -1,7 +1,7 @@
 find_package(Vulkan QUIET)
 if(Vulkan_FOUND)
   set(example ${PROJECT_SOURCE_DIR}/examples/vulkan-host)
-  add_executable(shader-host host.c ${example}/device.c)
+  add_executable(shader-host host.c ${example}/device.c ${example}/pipeline.c)
   set_target_properties(shader-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   target_include_directories(shader-host PRIVATE ${example})
   # Drivers do not expect a sanitizer.
