@@ -94,16 +94,6 @@ static inline Id final_id(Layout *l, const Unit *unit, const Place *places, Id i
     return (int32_t)places[id] > 0 ? places[id] : final_pool_id(l, unit, id);
 }
 
-static inline const Token *begin_walk(OperandWalk *walk, const Pool *pool, const Word *inst)
-{
-    const Token *token = find_instruction(opcode_of(inst));
-
-    begin_operands(walk, inst, token);
-    if (opcode_of(inst) == SpvOpExtInst)
-        walk->set = extended_set_of(pool, inst);
-    return token;
-}
-
 static Words *destination_of(Layout *l, const Unit *unit, const Word *inst)
 {
     switch (opcode_of(inst)) {

@@ -467,8 +467,7 @@ static Id unshared_atomic(Shader *s, Place place, const Word *inst, const Access
     return old;
 }
 
-/* Work-group memory has one type, so an atomic of another swaps the whole unit until it succeeds.
- */
+/* Work-group memory has one type, so an atomic of another swaps the whole unit in a loop. */
 static Id atomic_within_unit(Shader *s, Place place, const Word *inst, const Access *access)
 {
     Builder *b = s->b;

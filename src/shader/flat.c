@@ -8,7 +8,7 @@ Failure *here(const Shader *s)
     Failure *failure = s->arena->failure;
 
     if (s->kernel)
-        set_failure_scope(failure, "kernel", s->kernel->name);
+        blame_kernel(s->interface, s->kernel);
     if (s->line) {
         const char *file = string_at(definition_of(s->pool, s->line[1]) + 2);
         set_failure_location(failure, file, strlen(file), s->line[2], s->line[3]);

@@ -47,11 +47,6 @@ Id initial_value(Shader *s, const Object *pack, Id type)
 
     if (!gather_bytes(s, pack, &bytes))
         return 0;
-    if (pack->kind == OBJECT_WORKGROUP && (bytes.count || s->target->max_version < VERSION_LAST))
-        fail(here(s),
-             "the work-group variable '%s' has an initialiser, which Vulkan allows only from 1.3 "
-             "on and only if it is zero; assign it in the kernel",
-             pack->name);
     if (!bytes.count)
         return null_id(s->pool, type);
 

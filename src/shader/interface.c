@@ -3,17 +3,15 @@
  */
 #include "shader/interface.h"
 
+#include "isel/annotations.h"
 #include "isel/globals/symbols.h"
 #include "isel/isel.h"
 #include "shader/hlsl/prepare.h"
 
 #include <llvm-c/DebugInfo.h>
 
-enum {
-    IMAGE_DIMENSION = 0,
-    IMAGE_ARRAYED = 2,
-    IMAGE_ACCESS = 6
-}; /* among spirv.Image's integer parameters */
+/* Among spirv.Image's integer parameters. */
+enum { IMAGE_DIMENSION = 0, IMAGE_ARRAYED = 2, IMAGE_ACCESS = 6 };
 
 static LLVMAttributeRef attribute_of(LLVMValueRef function, unsigned parameter, const char *name)
 {
@@ -30,40 +28,20 @@ static LLVMTypeRef copied_type(LLVMValueRef function, unsigned parameter)
     return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
 }
 
-static unsigned metadata_kind(LLVMValueRef function, const char *name)
+static LLVMValueRef node_named(LLVMValueRef function, const char *name)
 {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-    return LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
+    return attached_node(LLVMGetTypeContext(LLVMTypeOf(function)), function, name);
 }
 
-static LLVMValueRef metadata_operand(LLVMValueRef function, const char *name, unsigned index)
-{
-    size_t count = 0;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
-    LLVMValueRef node = NULL;
-
-    for (unsigned i = 0; i < count; i++)
-        if (LLVMValueMetadataEntriesGetKind(entries, i) == metadata_kind(function, name))
-            node = LLVMMetadataAsValue(LLVMGetTypeContext(LLVMTypeOf(function)),
-                                       LLVMValueMetadataEntriesGetMetadata(entries, i));
-    LLVMDisposeValueMetadataEntries(entries);
-    return node && index < LLVMGetMDNodeNumOperands(node) ? LLVMGetOperand(node, index) : NULL;
-}
-
-static uint32_t metadata_number(LLVMValueRef function, const char *name, unsigned index)
-{
-    LLVMValueRef operand = metadata_operand(function, name, index);
-    return LLVMIsAConstantInt(operand) ? (uint32_t)LLVMConstIntGetZExtValue(operand) : 0;
-}
-
-static const char *copy_name(Arena *arena, LLVMValueRef value)
+const char *copy_name(Arena *arena, LLVMValueRef value)
 {
     return arena_string(arena, name_of(value), strlen(name_of(value)));
 }
 
-static const char *argument_name(Arena *arena, LLVMValueRef function, unsigned index)
+static const char *argument_name(Arena *arena, LLVMValueRef function, LLVMValueRef names,
+                                 unsigned index)
 {
-    LLVMValueRef stated = metadata_operand(function, "kernel_arg_name", index);
+    LLVMValueRef stated = metadata_operand(names, index);
     unsigned length = 0;
     const char *name = stated ? LLVMGetMDString(stated, &length) : NULL;
 
@@ -143,19 +121,37 @@ static void place_plain(Interface *interface, Kernel *kernel, Resource *argument
     kernel->plain_data.size = (uint32_t)(offset + size);
 }
 
+void blame_kernel(const Interface *interface, const Kernel *kernel)
+{
+    set_failure_scope(interface->arena->failure, interface->target->hlsl ? "shader" : "kernel",
+                      kernel->name);
+}
+
+static void read_required_sizes(LLVMValueRef function, Kernel *kernel)
+{
+    LLVMValueRef size = node_named(function, "reqd_work_group_size");
+
+    for (unsigned i = 0; i < 3 && metadata_integer(size, 0); i++)
+        kernel->workgroup_size[i] = MAX((uint32_t)metadata_integer(size, i), 1);
+    kernel->subgroup_size =
+        (uint32_t)metadata_integer(node_named(function, "intel_reqd_sub_group_size"), 0);
+}
+
 static Kernel plan_kernel(Interface *interface, LLVMValueRef function)
 {
     Kernel kernel = {.name = copy_name(interface->arena, function), .plain_data.name = "arguments"};
+    LLVMValueRef names = node_named(function, "kernel_arg_name");
     uint32_t next_spec_id = SPEC_FIRST_LOCAL;
 
-    set_failure_scope(interface->arena->failure, "kernel", kernel.name);
+    *interface->arena->failure->scope = 0;
     if (!*kernel.name)
         fail(interface->arena->failure, "a host cannot run a kernel that has no name; give it one");
+    blame_kernel(interface, &kernel);
     if (LLVMCountParams(function) > SPEC_GLOBAL_OFFSET - SPEC_FIRST_LOCAL)
         fail(interface->arena->failure, "there are more than %d arguments; pass them in a struct",
              SPEC_GLOBAL_OFFSET - SPEC_FIRST_LOCAL);
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
-        Resource argument = {.name = argument_name(interface->arena, function, i),
+        Resource argument = {.name = argument_name(interface->arena, function, names, i),
                              .kind = kind_of_argument(interface, function, i),
                              .is_restrict = attribute_of(function, i, "noalias") != NULL};
         if (argument.kind == RESOURCE_SAMPLED_IMAGE || argument.kind == RESOURCE_STORAGE_IMAGE)
@@ -168,11 +164,7 @@ static Kernel plan_kernel(Interface *interface, LLVMValueRef function)
             place_plain(interface, &kernel, &argument, function, i);
         PUSH(interface->arena, &kernel.arguments, argument);
     }
-    for (unsigned i = 0; i < 3; i++)
-        kernel.workgroup_size[i] = metadata_number(function, "reqd_work_group_size", i);
-    for (unsigned i = 1; i < 3 && kernel.workgroup_size[0]; i++)
-        kernel.workgroup_size[i] = MAX(kernel.workgroup_size[i], 1);
-    kernel.subgroup_size = metadata_number(function, "intel_reqd_sub_group_size", 0);
+    read_required_sizes(function, &kernel);
     read_stage(interface, function, &kernel);
     return kernel;
 }

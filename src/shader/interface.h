@@ -138,6 +138,10 @@ static inline bool has_chosen_size(const Interface *interface, const Kernel *ker
     return interface->shares_workgroup_size || !kernel->workgroup_size[0];
 }
 
+/* Names it in any failure that follows. */
+void blame_kernel(const Interface *interface, const Kernel *kernel);
+const char *copy_name(Arena *arena, LLVMValueRef value);
+
 /* The first `size` bytes of the program-scope variables. */
 const char *initial_bytes_in_hex(const Interface *interface, uint32_t size);
 

@@ -86,6 +86,11 @@ typedef struct Usage {
 } Usage;
 enum { READ = 1, WRITTEN = 2, VOLATILE = 4, FORMAT_QUERIED = 8, WIDE_ATOMIC = 16 };
 
+static inline bool is_known(Id choice)
+{
+    return choice && choice != MIXED;
+}
+
 typedef struct Object {
     ObjectKind kind;
     const char *name;
@@ -245,7 +250,6 @@ void trace_pointers(Shader *s, Function *const *callees_first, uint32_t count);
 Object *object_of_variable(Shader *s, Id id, uint32_t *offset);
 Object *object_of_resource(Shader *s, Resource *resource, ObjectKind kind);
 Resource *literal_sampler(const Shader *s, Id constant);
-void merge_usage(Usage *usage, const Usage *more);
 
 static inline Object *target_of(const Shader *s, const Node *node, uint32_t index)
 {
@@ -257,10 +261,6 @@ static inline Object *target_of(const Shader *s, const Node *node, uint32_t inde
 void place_program_variables(Shader *s);
 void lay_out_objects(Shader *s);
 uint32_t tag_of_object(const Shader *s, const Object *object);
-/* The object's variable; a buffer or handle has one for each type. */
-Id variable_for(Shader *s, Object *object, Id type);
-Id host_constant(Shader *s, uint32_t spec_id, uint32_t value);
-Id add_symbol(Shader *s, const char *name, Id type, Code code);
 
 static inline Object *next_member(const Shader *s, const Object *member)
 {
@@ -271,6 +271,13 @@ static inline uint64_t address_with(const Shader *s, uint32_t tag, uint32_t offs
 {
     return ((uint64_t)tag << s->interface->offset_bits) + offset;
 }
+
+/* ---- variables.c */
+
+/* The object's variable; a buffer or handle has one for each type. */
+Id variable_for(Shader *s, Object *object, Id type);
+Id host_constant(Shader *s, uint32_t spec_id, uint32_t value);
+Id add_symbol(Shader *s, const char *name, Id type, Code code);
 
 /* ---- initialisers.c */
 

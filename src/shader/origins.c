@@ -372,9 +372,7 @@ static Origin run_arithmetic(Origins *o, const Word *inst)
 
     if (keeps_low_bits(o, inst))
         return (Origin){origin_of(o, inst[3]).flags & FOREIGN};
-    begin_operands(&walk, inst, find_instruction(op));
-    if (op == SpvOpExtInst)
-        walk.set = extended_set_of(o->s->pool, inst);
+    begin_walk(&walk, o->s->pool, inst);
     while (next_operand(&walk, &operand)) {
         if (operand.position < 3 || !is_id_kind(operand.kind))
             continue;

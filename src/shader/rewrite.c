@@ -280,10 +280,12 @@ static void rewrite_equality(Shader *s, const Word *inst)
     Pointer right = pointer_of(s, inst[4]);
     Id offset = offset_of(s, left);
     Id result = EMIT(s->b, op, s->boolean, offset, offset_of(s, right));
+    Id tags[2] = {tag_of(s, left)};
 
-    if (tag_of(s, left) != tag_of(s, right))
+    tags[1] = tag_of(s, right);
+    if (tags[0] != tags[1])
         result = EMIT(s->b, is_equal ? SpvOpLogicalAnd : SpvOpLogicalOr, s->boolean, result,
-                      EMIT(s->b, op, s->boolean, tag_of(s, left), tag_of(s, right)));
+                      EMIT(s->b, op, s->boolean, tags[0], tags[1]));
     define_result(s, inst[2], result);
 }
 

@@ -124,8 +124,7 @@ static void assign_sets(Interface *interface)
     interface->variables.is_restrict = interface->printf_buffer.is_restrict = true;
 }
 
-/* LocalSizeId lets kernels differ, but it needs Vulkan 1.3 and a feature, so it is the last resort.
- */
+/* LocalSizeId lets kernels differ, but needs Vulkan 1.3 and a feature: it is the last resort. */
 static void choose_workgroup_sizes(Interface *interface)
 {
     uint32_t open = 0;

@@ -340,8 +340,7 @@ static void trace_result(Shader *s, const Word *inst)
 {
     switch ((Word)opcode_of(inst)) {
     case SpvOpUntypedVariableKHR: trace_alloca(s, inst); return;
-    case SpvOpUntypedPtrAccessChainKHR:
-    case SpvOpUntypedInBoundsPtrAccessChainKHR: define(s, inst[2], use(s, inst[4])); return;
+    case SpvOpUntypedPtrAccessChainKHR: define(s, inst[2], use(s, inst[4])); return;
     case SpvOpGenericCastToPtrExplicit:
         define(s, inst[2], new_node(s));
         flow_of(s, use(s, inst[3]), node_of(s, inst[2]), kinds_in_reach(s, inst[1]));

@@ -34,6 +34,7 @@ typedef struct Tracer {
     Words queue;
 } Tracer;
 
+void merge_usage(Usage *usage, const Usage *more);
 /* The kinds of object that a pointer of this type may lead to, as a set of bits. */
 uint32_t kinds_in_reach(const Shader *s, Id type);
 /* Gives each node its targets, and each object its pack and its usage. */

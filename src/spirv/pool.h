@@ -108,3 +108,14 @@ Id string_id(Pool *pool, const char *text);
 Id extended_set_id(Pool *pool, ExtendedSet set);
 /* The set that an OpExtInst whose ids are this pool's belongs to. */
 ExtendedSet extended_set_of(const Pool *pool, const Word *instruction);
+
+/* Over the operands of an instruction whose ids are this pool's. */
+static inline const Token *begin_walk(OperandWalk *walk, const Pool *pool, const Word *inst)
+{
+    const Token *token = find_instruction(opcode_of(inst));
+
+    begin_operands(walk, inst, token);
+    if (opcode_of(inst) == SpvOpExtInst)
+        walk->set = extended_set_of(pool, inst);
+    return token;
+}

@@ -8,8 +8,7 @@ void fail_too_long(Arena *arena, SpvOp op, size_t length)
          find_instruction(op)->name, length, MAX_INSTRUCTION_WORDS);
 }
 
-/* Of the well-formed UTF-8 sequence that starts here, or 0. */
-static size_t sequence_length(const unsigned char *c)
+size_t utf8_length(const unsigned char *c)
 {
     size_t length = *c < 0xC2 || *c > 0xF4 ? 0 : *c < 0xE0 ? 2 : *c < 0xF0 ? 3 : 4;
 
@@ -31,7 +30,7 @@ static void make_utf8(Arena *arena, SpvOp op, unsigned char *string)
     for (unsigned char *c = string; *c; c++) {
         if (*c < 0x80)
             continue;
-        size_t length = sequence_length(c);
+        size_t length = utf8_length(c);
         is_spoilt |= !length;
         if (length)
             c += length - 1;

@@ -70,6 +70,9 @@ static inline void append_instruction(Arena *arena, Words *words, SpvOp op, cons
         instruction[1 + i] = operands[i];
 }
 
+/* Of the well-formed sequence of several bytes that starts here, or 0. */
+size_t utf8_length(const unsigned char *c);
+
 /* Appends an instruction whose operands are `before`, a string, and `after`. */
 void append_with_string(Arena *arena, Words *words, SpvOp op, const Word *before,
                         size_t before_count, const char *string, const Word *after,

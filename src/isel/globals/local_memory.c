@@ -18,13 +18,14 @@ typedef struct LocalMemory {
     Map first; /* by kernel, counted as `next` is */
 } LocalMemory;
 
-/* Vulkan can clear a variable by itself. */
+/* From 1.3 on, Vulkan can clear a variable by itself. */
 bool is_filled_by_kernels(const Isel *s, LLVMValueRef variable)
 {
     LLVMValueRef value = LLVMGetInitializer(variable);
+    bool can_clear = s->vulkan && s->target->max_version >= VERSION_LAST;
 
     return value && LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SPACE_LOCAL &&
-           !LLVMIsUndef(value) && !(s->vulkan && LLVMIsNull(value));
+           !LLVMIsUndef(value) && !(can_clear && LLVMIsNull(value));
 }
 
 /* AMD's runtime knows such an import for what it is. */

@@ -79,7 +79,7 @@ static unsigned alignment_with(uint64_t bits)
 }
 
 /* `anywhere` has the bits that any address in the module may have. */
-static unsigned alignment_of(LLVMTargetDataRef layout, LLVMValueRef pointer, uint64_t anywhere)
+static unsigned alignment_at(LLVMTargetDataRef layout, LLVMValueRef pointer, uint64_t anywhere)
 {
     uint64_t bits = 0;
 
@@ -101,11 +101,11 @@ static void realign(LLVMTargetDataRef layout, LLVMValueRef inst, uint64_t anywhe
 {
     if ((LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst)) && !LLVMGetOrdering(inst)) {
         LLVMValueRef pointer = LLVMGetOperand(inst, LLVMIsAStoreInst(inst) != NULL);
-        LLVMSetAlignment(inst, alignment_of(layout, pointer, anywhere));
+        LLVMSetAlignment(inst, alignment_at(layout, pointer, anywhere));
     } else if (LLVMIsAMemIntrinsic(inst)) {
         for (unsigned i = 0; i < (LLVMIsAMemSetInst(inst) ? 1 : 2); i++)
             LLVMSetInstrParamAlignment(inst, i + 1,
-                                       alignment_of(layout, LLVMGetOperand(inst, i), anywhere));
+                                       alignment_at(layout, LLVMGetOperand(inst, i), anywhere));
     }
 }
 
@@ -134,14 +134,13 @@ void restate_alignments(LLVMModuleRef module)
         align_variable(layout, v, LLVMGlobalGetValueType(v));
         anywhere |= bits_changed_by_constants(layout, v, 0);
     }
-    FOR_EACH_IN_MODULE(inst, module)
-    {
+    FOR_EACH_IN_MODULE (inst, module) {
         if (LLVMIsAAllocaInst(inst))
             align_variable(layout, inst, LLVMGetAllocatedType(inst));
         anywhere |= bits_changed_by(layout, inst);
     }
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
         realign_copied_parameters(f, anywhere);
-    FOR_EACH_IN_MODULE(inst, module)
-    realign(layout, inst, anywhere);
+    FOR_EACH_IN_MODULE (inst, module)
+        realign(layout, inst, anywhere);
 }

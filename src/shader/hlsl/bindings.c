@@ -43,11 +43,6 @@ static bool has_constants(LLVMValueRef call, unsigned first, unsigned count)
     return true;
 }
 
-static const char *copy_name(Binder *b, LLVMValueRef value)
-{
-    return arena_string(b->arena, name_of(value), strlen(name_of(value)));
-}
-
 static const char *text_of(Binder *b, LLVMValueRef pointer)
 {
     LLVMValueRef variable = LLVMIsAGlobalVariable(strip_casts(pointer));
@@ -242,8 +237,7 @@ static void bind_calls(Binder *b)
 {
     Vec(LLVMValueRef) counters = {0};
 
-    FOR_EACH_IN_MODULE(inst, b->module)
-    {
+    FOR_EACH_IN_MODULE (inst, b->module) {
 
         if (!LLVMIsAIntrinsicInst(inst) ||
             !(is_buffer_handle(LLVMTypeOf(inst)) || is_texel_handle(LLVMTypeOf(inst))))
@@ -354,7 +348,7 @@ static void bind_cbuffer(Binder *b, LLVMValueRef node)
             LLVMConstInt(LLVMInt32TypeInContext(context), resource->members.at[i].offset, false);
         LLVMValueRef start =
             LLVMConstPointerCast(strip_casts(LLVMGetOperand(call, NAME)), LLVMTypeOf(variable));
-        resource->members.at[i].name = copy_name(b, variable);
+        resource->members.at[i].name = copy_name(b->arena, variable);
         LLVMReplaceAllUsesWith(variable,
                                LLVMConstGEP2(LLVMInt8TypeInContext(context), start, &offset, 1));
     }
@@ -374,7 +368,7 @@ static void bind_push_constants(Binder *b, LLVMValueRef variable)
 {
     Resource *resource = NEW(b->arena, Resource, 1);
 
-    *resource = (Resource){copy_name(b, variable), RESOURCE_PUSH_CONSTANTS};
+    *resource = (Resource){copy_name(b->arena, variable), RESOURCE_PUSH_CONSTANTS};
     describe_block(b, resource, LLVMGlobalGetValueType(variable), sizeof(Word));
     LLVMReplaceAllUsesWith(variable, add_variable(b, resource, SPACE_PUSH_CONSTANT));
 }

@@ -262,7 +262,7 @@ Id resource_length(Shader *s, Place place, uint32_t stride)
 
     /* A byte-address buffer has whole words, as has any buffer without 16-bit storage. */
     Id view = object->usage.type;
-    if (!view || view == MIXED || lowered_type(s, view) != view || stride % flat_size_of(s, view) ||
+    if (!is_known(view) || lowered_type(s, view) != view || stride % flat_size_of(s, view) ||
         flat_size_of(s, lane_type_of(s, view)) < 4)
         view = s->u32;
     if (stride % 4 == 2 && target_has(s->target, SpvCapabilityStorageBuffer16BitAccess)) {

@@ -234,8 +234,7 @@ static void forward_once(Forwarder *f, LLVMModuleRef module)
     for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
         if (LLVMGetLinkage(v) == LLVMInternalLinkage && LLVMIsUndef(LLVMGetInitializer(v)))
             find_cells(f, v);
-    FOR_EACH_IN_MODULE(inst, module)
-    {
+    FOR_EACH_IN_MODULE (inst, module) {
         if (LLVMIsAAllocaInst(inst))
             find_cells(f, inst);
         else if (cell_of(f, inst))

@@ -1,4 +1,4 @@
-/* Entry points and variables. */
+/* The steps in order, and the small ones: entry points, static variables and contraction. */
 #include "shader/hlsl/prepare.h"
 
 #include "isel/annotations.h"
@@ -101,9 +101,10 @@ static void prepare_variable(Arena *arena, LLVMValueRef variable)
 /* HLSL lets any operation be fused unless it is `precise`, but clang does not pass that on. */
 static void allow_contraction(LLVMModuleRef module)
 {
-    FOR_EACH_IN_MODULE(inst, module)
-    if (LLVMCanValueUseFastMathFlags(inst) && LLVMGetFastMathFlags(inst) & LLVMFastMathAllowReassoc)
-        LLVMSetFastMathFlags(inst, LLVMGetFastMathFlags(inst) | LLVMFastMathAllowContract);
+    FOR_EACH_IN_MODULE (inst, module)
+        if (LLVMCanValueUseFastMathFlags(inst) &&
+            LLVMGetFastMathFlags(inst) & LLVMFastMathAllowReassoc)
+            LLVMSetFastMathFlags(inst, LLVMGetFastMathFlags(inst) | LLVMFastMathAllowContract);
 }
 
 void prepare_hlsl(Interface *interface, Target *target, LLVMModuleRef module)

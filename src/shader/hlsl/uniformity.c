@@ -51,9 +51,9 @@ void find_non_uniform_values(Arena *arena, LLVMModuleRef module, Map *found)
          f = LLVMGetNextFunction(f))
         for (unsigned i = 0; i < LLVMCountParams(f); i++)
             PUSH(arena, &pending, LLVMGetParam(f, i));
-    FOR_EACH_IN_MODULE(inst, module)
-    if (starts_to_differ(inst, has_markers))
-        PUSH(arena, &pending, inst);
+    FOR_EACH_IN_MODULE (inst, module)
+        if (starts_to_differ(inst, has_markers))
+            PUSH(arena, &pending, inst);
     while (pending.count) {
         LLVMValueRef value = pending.at[--pending.count];
         if (map_get(found, pointer_key(value)))

@@ -6,6 +6,8 @@
 #include "isel/annotations.h"
 #include "isel/globals/symbols.h"
 
+#define DECORATIONS "spirv.Decorations"
+
 typedef Vec(LLVMValueRef) Places;
 
 typedef struct Splitter {
@@ -42,24 +44,12 @@ static bool must_split(LLVMTypeRef type)
            has_one_lane(type);
 }
 
-static unsigned decorations_kind(LLVMContextRef context)
-{
-    return LLVMGetMDKindIDInContext(context, "spirv.Decorations", strlen("spirv.Decorations"));
-}
-
 /* MAX_LOCATIONS unless that is the variable's only decoration. */
 static uint32_t location_of(LLVMContextRef context, LLVMValueRef variable)
 {
-    size_t count = 0;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(variable, &count);
-    LLVMValueRef list = NULL;
-
-    for (unsigned i = 0; i < count; i++)
-        if (LLVMValueMetadataEntriesGetKind(entries, i) == decorations_kind(context))
-            list = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-    LLVMDisposeValueMetadataEntries(entries);
-
+    LLVMValueRef list = attached_node(context, variable, DECORATIONS);
     LLVMValueRef first = metadata_operand(list, 0);
+
     if (metadata_integer(first, 0) != SpvDecorationLocation || metadata_operand(list, 1))
         return MAX_LOCATIONS;
     return (uint32_t)MIN(metadata_integer(first, 1), MAX_LOCATIONS);
@@ -77,7 +67,7 @@ static LLVMValueRef add_part(Splitter *p, LLVMTypeRef type)
         p->module, type, arena_format(p->arena, "%s.%u", name_of(p->whole), p->location),
         p->is_input ? SPACE_INPUT : SPACE_OUTPUT);
 
-    LLVMGlobalSetMetadata(part, decorations_kind(context),
+    LLVMGlobalSetMetadata(part, LLVMGetMDKindIDInContext(context, DECORATIONS, strlen(DECORATIONS)),
                           LLVMMDNodeInContext2(context, &decoration, 1));
     p->location +=
         LLVMABISizeOfType(LLVMGetModuleDataLayout(p->module), type) > LOCATION_SIZE ? 2 : 1;
@@ -155,9 +145,9 @@ static void split(Splitter *p, LLVMValueRef entry)
     p->copy = LLVMAddGlobalInAddressSpace(p->module, type, "", SPACE_STATIC);
     LLVMSetInitializer(p->copy, LLVMGetUndef(type));
     LLVMReplaceAllUsesWith(p->whole, LLVMConstAddrSpaceCast(p->copy, LLVMTypeOf(p->whole)));
-    FOR_EACH_IN_FUNCTION(inst, entry)
-    if (p->is_input ? !p->places.count : LLVMIsAReturnInst(inst) != NULL)
-        PUSH(p->arena, &p->places, inst);
+    FOR_EACH_IN_FUNCTION (inst, entry)
+        if (p->is_input ? !p->places.count : LLVMIsAReturnInst(inst) != NULL)
+            PUSH(p->arena, &p->places, inst);
     p->builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(p->module));
     connect_parts(p, type, 0, 0);
     LLVMDisposeBuilder(p->builder);

@@ -68,8 +68,7 @@ void avoid_unasked_widths(Arena *arena, Target *target, LLVMModuleRef module)
     for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
         if (LLVMIsDeclaration(v))
             widths |= widths_in(arena, &seen[0], LLVMGlobalGetValueType(v), 0);
-    FOR_EACH_IN_MODULE(inst, module)
-    {
+    FOR_EACH_IN_MODULE (inst, module) {
         if (demanding_value(inst))
             widths |= widths_in(arena, &seen[0], LLVMTypeOf(demanding_value(inst)), 0);
         else if (laborious_value(inst))

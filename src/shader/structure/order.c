@@ -135,8 +135,7 @@ static Words find_loops(Flow *f)
     return s.finished;
 }
 
-/* Returns what stands for the edge's source beside its target: a whole loop counts as its header.
- */
+/* What stands for the edge's source beside its target: a whole loop counts as its header. */
 static uint32_t source_beside_target(Flow *f, Edge *edge)
 {
     uint32_t around = f->nodes.at[edge->target].loop;

@@ -1,3 +1,4 @@
+/* The structuriser's steps in order, and the trees that they share. */
 #include "shader/structure/flow.h"
 
 static bool has_branches(const Code *function)

@@ -55,9 +55,7 @@ static void find_stale_operands(Writer *w, const Word *inst, uint32_t user)
         i++;
     if (i == length_of(inst))
         return;
-    begin_operands(&walk, inst, find_instruction(opcode_of(inst)));
-    if (opcode_of(inst) == SpvOpExtInst)
-        walk.set = extended_set_of(w->b->pool, inst);
+    begin_walk(&walk, w->b->pool, inst);
     while (next_operand(&walk, &operand))
         if (is_id_kind(operand.kind) && is_stale(w->f, inst[operand.position], user))
             PUSH(w->f->arena, &w->operands, operand.position);
