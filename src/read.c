@@ -110,11 +110,7 @@ static void clean_up(Request *request, void *state)
 
 bool spvllc_is_spirv(const SpvllcInput *input)
 {
-    Word magic = 0;
-
-    if (input->size >= sizeof magic)
-        memcpy(&magic, input->data, sizeof magic);
-    return magic == SpvMagicNumber || magic == __builtin_bswap32(SpvMagicNumber);
+    return has_magic_number(input->data, input->size);
 }
 
 SpvllcStatus spvllc_rewrite(const SpvllcInput *input, const SpvllcOptions *options,

@@ -263,7 +263,7 @@ static LLVMValueRef lift_by_row(Lifter *l, const Use *use)
 
 static LLVMValueRef lift_extended(Lifter *l, Use *use)
 {
-    ExtendedSet set = find_extended_set(string_at(defining(l->m, use->inst[3]) + 2));
+    ExtendedSet set = find_extended_set(text_of(l->m, use->inst[3]));
     Word instruction = use->inst[4];
 
     use->operands += 2;

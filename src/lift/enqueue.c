@@ -17,10 +17,9 @@ static LLVMValueRef range_operand(Lifter *l, Id id)
                                                     : pointer_value(l, id);
 }
 
-static void mark_first_argument(Lifter *l, LLVMValueRef call, const char *name, LLVMTypeRef type)
+static void mark_as_result(Lifter *l, LLVMValueRef call, LLVMTypeRef type)
 {
-    LLVMAttributeRef attribute = LLVMCreateTypeAttribute(
-        l->context, LLVMGetEnumAttributeKindForName(name, strlen(name)), type);
+    LLVMAttributeRef attribute = type_attribute(l, "sret", type);
 
     LLVMAddCallSiteAttribute(call, 1, attribute);
     LLVMAddAttributeAtIndex(LLVMGetCalledValue(call), 1, attribute);
@@ -51,9 +50,9 @@ static LLVMValueRef build_range(Lifter *l, const Word *inst, const Type *type)
 
     LLVMValueRef range = LLVMBuildAlloca(at_entry(l), type->llvm, "");
     LLVMValueRef arguments[] = {range, call.values[0], call.values[1], call.values[2]};
-    mark_first_argument(
+    mark_as_result(
         l, call_unmangled(l, l->name.at, arguments, LENGTH(arguments), l->void_type, ANY_EFFECTS),
-        "sret", type->llvm);
+        type->llvm);
     return LLVMBuildLoad2(l->builder, type->llvm, range, "");
 }
 

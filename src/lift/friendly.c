@@ -78,7 +78,7 @@ LLVMValueRef call_friendly(Lifter *l, const Word *inst, const Type *type)
     if (opcode_of(inst) == SpvOpExtInst) {
         if (walk.set != SET_OPENCL)
             REJECT(l, "LLVM IR has no form for instruction %u of %.100s", inst[4],
-                   string_at(defining(l->m, inst[3]) + 2));
+                   text_of(l->m, inst[3]));
         name = find_token(&extended_sets[SET_OPENCL].instructions, inst[4])->name;
         prefix = "ocl_";
         first = 5;

@@ -209,7 +209,7 @@ bool has_no_effect(const Lifter *l, const Word *inst)
     case SpvOpCompositeConstructContinuedINTEL: return true;
     case SpvOpExtInst:
     case SpvOpExtInstWithForwardRefsKHR: {
-        const char *set = string_at(defining(l->m, inst[3]) + 2);
+        const char *set = text_of(l->m, inst[3]);
         return starts_with(set, "NonSemantic.") || starts_with(set, "OpenCL.DebugInfo.") ||
                strcmp(set, "DebugInfo") == 0 || strcmp(set, "SPIRV.debug") == 0;
     }
@@ -242,9 +242,7 @@ static void lift_in_block(Lifter *l, const Word *inst)
     const Token *token = find_instruction(opcode_of(inst));
 
     if (has_result_type(token)) {
-        const Type *type = type_named(l, inst[1]);
-        if (type->op != SpvOpTypeVoid)
-            sized_type(l, type);
+        const Type *type = sized_or_void(l, inst[1]);
         if (!is_deferred(l, inst))
             define(l, inst[2], type, lift_operation(l, inst, type));
         return;

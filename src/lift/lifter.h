@@ -32,7 +32,8 @@ struct Type {
     uint64_t stride;       /* between elements in memory */
     uint64_t parts;        /* the nodes of its tree, itself included */
     unsigned depth, alignment;
-    bool holds_image; /* so LLVM has no null value of it */
+    bool holds_image;            /* so LLVM has no null value of it */
+    bool is_writable, is_shared; /* whether any member is, by its decorations */
 };
 
 /* What is known of an id. */
@@ -90,7 +91,7 @@ typedef struct Lifter {
     Lifted *lifted; /* beside the loader's definitions */
     Vec(Note) notes;
     Vec(const Word *) entry_points, modes;
-    Vec(const char *) argument_strings;
+    Vec(const char *) argument_strings; /* sorted */
     const Word *source;
     Id workgroup_size;
     Map specializations; /* from a SpecId to one more than its index in `specialized` */
@@ -141,6 +142,8 @@ void collect_notes(Lifter *l);
 const Word *find_note(const Lifter *l, Id id, Word kind);
 Word note_value(const Lifter *l, Id id, Word kind, Word otherwise);
 const char *debug_name(const Lifter *l, Id id); /* or "" */
+/* What follows the prefix in one of the "kernel_arg_" strings, or NULL. */
+const char *argument_string(const Lifter *l, const char *prefix);
 /* An instruction's operands from `first` on, with those of the instructions that continue it. */
 Words continued_operands(Lifter *l, const Word *inst, uint32_t first, SpvOp continuation);
 
@@ -149,6 +152,7 @@ Words continued_operands(Lifter *l, const Word *inst, uint32_t first, SpvOp cont
 void lift_type(Lifter *l, const Word *inst);
 const Type *type_named(Lifter *l, Id id);
 const Type *sized_type(Lifter *l, const Type *type);
+const Type *sized_or_void(Lifter *l, Id id);
 const Type *pointee_type(Lifter *l, const Type *pointer); /* NULL if it is untyped */
 const Type *part_type(Lifter *l, const Type *composite, uint64_t index);
 unsigned address_space(Lifter *l, SpvStorageClass storage);
@@ -223,9 +227,9 @@ void claim_name(Lifter *l, LLVMValueRef symbol, const char *name);
 const Word *next_parameter(const Word *inst);
 unsigned alignment_of(Lifter *l, Id id, unsigned otherwise);
 const Type *variable_type(Lifter *l, const Word *inst);
-Id initializer_of(const Word *variable);
 void add_attribute(Lifter *l, LLVMValueRef function, LLVMAttributeIndex index, const char *name,
                    uint64_t value);
+LLVMAttributeRef type_attribute(Lifter *l, const char *name, LLVMTypeRef type);
 
 /* ---- functions.c */
 

@@ -12,7 +12,7 @@ typedef struct Line {
 static bool is_debug(const Lifter *l, const Word *inst, Word number)
 {
     return opcode_of(inst) == SpvOpExtInst && inst[4] == number &&
-           find_extended_set(string_at(defining(l->m, inst[3]) + 2)) == SET_SHADER_DEBUG;
+           find_extended_set(text_of(l->m, inst[3])) == SET_SHADER_DEBUG;
 }
 
 static bool decode_line(Lifter *l, const Word *inst, Line *line)
@@ -33,7 +33,7 @@ static bool decode_line(Lifter *l, const Word *inst, Line *line)
 
 static LLVMMetadataRef file_named(Lifter *l, Id id)
 {
-    const char *name = string_at(defining(l->m, id) + 2);
+    const char *name = text_of(l->m, id);
 
     if (!lifted(l, id)->node)
         lifted(l, id)->node = LLVMDIBuilderCreateFile(l->debug, name, strlen(name), "", 0);
@@ -42,7 +42,7 @@ static LLVMMetadataRef file_named(Lifter *l, Id id)
 
 static void begin_unit(Lifter *l, Id file)
 {
-    const char *name = string_at(defining(l->m, file) + 2);
+    const char *name = text_of(l->m, file);
 
     if (!*name)
         name = "<unknown>";

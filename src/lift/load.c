@@ -37,14 +37,22 @@ void reject(const Loaded *m, const char *format, ...)
     fail(failure, "word %zu, opcode %u: %s", offset, op, rule);
 }
 
+static bool starts_with_word(const void *data, size_t size, Word word)
+{
+    return size >= sizeof word && memcmp(data, &word, sizeof word) == 0;
+}
+
+bool has_magic_number(const void *data, size_t size)
+{
+    return starts_with_word(data, size, SpvMagicNumber) ||
+           starts_with_word(data, size, __builtin_bswap32(SpvMagicNumber));
+}
+
 static Module words_of(Loaded *m, const void *data, size_t size)
 {
-    Word magic = 0;
+    bool swapped = !starts_with_word(data, size, SpvMagicNumber);
 
-    if (size >= sizeof magic)
-        memcpy(&magic, data, sizeof magic);
-    bool swapped = magic == __builtin_bswap32(SpvMagicNumber);
-    if (magic != SpvMagicNumber && !swapped)
+    if (!has_magic_number(data, size))
         reject(m, "word 0, the header: this is not a SPIR-V binary, which starts with 0x%08x",
                SpvMagicNumber);
 
@@ -98,7 +106,7 @@ void walk_operands(const Loaded *m, OperandWalk *walk, const Word *inst, const T
     if ((op == SpvOpExtInst || op == SpvOpExtInstWithForwardRefsKHR) && length_of(inst) > 3) {
         if (!is_earlier(m, inst[3], SpvOpExtInstImport))
             reject(m, "the set %%%u must be an earlier OpExtInstImport", inst[3]);
-        use_extended_set(walk, string_at(defining(m, inst[3]) + 2));
+        use_extended_set(walk, text_of(m, inst[3]));
     } else if (op == SpvOpSwitch && length_of(inst) > 1) {
         Id type = find_definition(m, inst[1])->type;
         if (!is_earlier(m, type, SpvOpTypeInt))

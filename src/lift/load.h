@@ -24,6 +24,9 @@ typedef struct Loaded {
     FOR_EACH_INSTRUCTION (inst, (loaded)->module.words + HEADER_WORDS,                             \
                           (loaded)->module.count - HEADER_WORDS)
 
+/* Whether the bytes start with SPIR-V's magic number, in either order. */
+bool has_magic_number(const void *data, size_t size);
+
 /* The words may stay in `data`. */
 void load_module(Loaded *m, Arena *arena, const void *data, size_t size);
 
@@ -38,6 +41,29 @@ static inline const Definition *find_definition(const Loaded *m, Id id)
 static inline const Word *defining(const Loaded *m, Id id)
 {
     return find_definition(m, id)->inst;
+}
+
+static inline bool is_pointer(const Word *inst)
+{
+    return opcode_of(inst) == SpvOpTypePointer || opcode_of(inst) == SpvOpTypeUntypedPointerKHR;
+}
+
+static inline bool is_variable(const Word *inst)
+{
+    return opcode_of(inst) == SpvOpVariable || opcode_of(inst) == SpvOpUntypedVariableKHR;
+}
+
+/* Or 0. */
+static inline Id initializer_of(const Word *variable)
+{
+    uint32_t position = opcode_of(variable) == SpvOpVariable ? 4 : 5;
+    return position < length_of(variable) ? variable[position] : 0;
+}
+
+/* The string of an OpString or an OpExtInstImport. */
+static inline const char *text_of(const Loaded *m, Id id)
+{
+    return string_at(defining(m, id) + 2);
 }
 
 /* Starts a walk that knows an OpExtInst's set and the width of an OpSwitch's cases. */

@@ -223,11 +223,8 @@ static void store(Lifter *l, const Type *type, LLVMValueRef pointer, LLVMValueRe
 }
 
 /* Without the Vulkan memory model, decorations say what other invocations may be accessing. */
-static Access access_through(Lifter *l, const Word *inst, uint32_t position, Id pointer,
-                             const Type *type)
+static Access through(Lifter *l, Id pointer, Access access)
 {
-    Access access = access_at(inst, &position, type->alignment);
-
     if (l->is_shader &&
         (lifted(l, pointer)->is_shared || access.mask & SpvMemoryAccessNonPrivatePointerMask))
         access.mask |= SpvMemoryAccessVolatileMask;
@@ -245,16 +242,17 @@ static LLVMValueRef lift_load(Lifter *l, const Word *inst, const Type *result)
     LLVMValueRef pointer = value_of(l, inst[3]);
     LLVMValueRef value =
         points_to_builtins(l, pointer) ? load_builtin(l, pointer, type->llvm) : NULL;
-    return value ? value : load(l, type, pointer, access_through(l, inst, 4, inst[3], type));
+    Access access = access_at(inst, &(uint32_t){4}, type->alignment);
+    return value ? value : load(l, type, pointer, through(l, inst[3], access));
 }
 
 static LLVMValueRef lift_store(Lifter *l, const Word *inst)
 {
     const Type *type = accessed_type(l, inst[1], value_type(l, inst[2]));
     LLVMValueRef pointer = value_of(l, inst[1]);
+    Access access = access_at(inst, &(uint32_t){3}, type->alignment);
 
-    store(l, type, pointer, typed_value(l, inst[2], type->llvm),
-          access_through(l, inst, 3, inst[1], type));
+    store(l, type, pointer, typed_value(l, inst[2], type->llvm), through(l, inst[1], access));
     return pointer;
 }
 
@@ -269,6 +267,8 @@ static LLVMValueRef lift_copy(Lifter *l, const Word *inst)
     Access write = access_at(inst, &position, sized ? 1 : to->alignment);
     Access read = position < length_of(inst) ? access_at(inst, &position, 1) : write;
 
+    write = through(l, inst[1], write);
+    read = through(l, inst[2], read);
     if (!sized && (to->memory != to->llvm || from->memory != from->llvm)) {
         store(l, to, target, load(l, from, source, read), write);
         return target;
@@ -307,7 +307,7 @@ static LLVMValueRef lift_pointer_difference(Lifter *l, const Word *inst, const T
                        : element ? sized_type(l, element)->memory
                                  : l->i8;
 
-    if (type->op != SpvOpTypeInt || value_type(l, inst[3])->element)
+    if (type->op != SpvOpTypeInt)
         REJECT(l, "the result must be a scalar integer");
     LLVMValueRef bytes =
         LLVMBuildSub(l->builder, LLVMBuildPtrToInt(l->builder, a, l->size_type, ""),

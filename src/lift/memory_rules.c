@@ -18,11 +18,6 @@ static const Word *type_of(const Loaded *m, Id value)
     return defining(m, definition->type);
 }
 
-static bool is_pointer(const Word *type)
-{
-    return opcode_of(type) == SpvOpTypePointer || opcode_of(type) == SpvOpTypeUntypedPointerKHR;
-}
-
 /* 0 for an untyped pointer. */
 static Id pointee(const Word *pointer_type)
 {
@@ -213,11 +208,6 @@ static void check_copy(const Loaded *m, const Word *inst)
 
 /* ---- Variables */
 
-static bool is_variable(const Word *inst)
-{
-    return opcode_of(inst) == SpvOpVariable || opcode_of(inst) == SpvOpUntypedVariableKHR;
-}
-
 static void check_initializer(const Loaded *m, Id value, Id type)
 {
     const Word *inst = defining(m, value);
@@ -250,8 +240,8 @@ static void check_variable(const Loaded *m, const Word *inst, bool in_function)
                storage_name(storage));
     if (!in_function && storage == SpvStorageClassFunction)
         reject(m, "a variable in Function storage must be in a function");
-    if (length_of(inst) > 4U + untyped)
-        check_initializer(m, inst[4 + untyped], untyped ? inst[4] : pointee(pointer));
+    if (initializer_of(inst))
+        check_initializer(m, initializer_of(inst), untyped ? inst[4] : pointee(pointer));
 }
 
 static void check_decoration(const Loaded *m, const Word *inst)

@@ -112,12 +112,8 @@ static const char *qualifiers_of(Lifter *l, Id id, const Type *type)
 /* A producer may keep the source's spelling in a string, "kernel_arg_type.KERNEL.A,B,". */
 static void restore_from_string(Lifter *l, const char *kind, const char *kernel, Nodes *nodes)
 {
-    const char *prefix = arena_format(l->arena, "%s.%s.", kind, kernel);
-    const char *rest = NULL;
+    const char *rest = argument_string(l, arena_format(l->arena, "%s.%s.", kind, kernel));
 
-    spend(l, l->argument_strings.count / 16);
-    FOR_EACH (string, &l->argument_strings)
-        rest = starts_with(*string, prefix) ? *string + strlen(prefix) : rest;
     for (uint32_t i = 0; rest && *rest && i < nodes->count; i++) {
         size_t length = 0;
         for (int depth = 0; rest[length] && (rest[length] != ',' || depth); length++)
@@ -139,13 +135,12 @@ static void describe_arguments(Lifter *l, const Word *inst, LLVMValueRef kernel,
             type->op == SpvOpTypePointer)
             type = pointee_type(l, type);
         bool is_object = type->op == SpvOpTypeImage || type->op == SpvOpTypePipe;
-        bool is_pointer = type->op == SpvOpTypePointer || type->op == SpvOpTypeUntypedPointerKHR;
         bool is_unsigned = has_attribute(l, inst[2], SpvFunctionParameterAttributeZext);
 
         PUSH(l->arena, &spaces,
-             number_node(l, is_pointer  ? LLVMGetPointerAddressSpace(type->llvm)
-                            : is_object ? SPACE_GLOBAL
-                                        : 0));
+             number_node(l, is_pointer(type->inst) ? LLVMGetPointerAddressSpace(type->llvm)
+                            : is_object            ? SPACE_GLOBAL
+                                                   : 0));
         PUSH(l->arena, &access, string_node(l, is_object ? accesses[access_of(type)] : "none"));
         PUSH(l->arena, &types, string_node(l, argument_type(l, type, is_unsigned, 0)));
         PUSH(l->arena, &qualifiers, string_node(l, qualifiers_of(l, inst[2], type)));

@@ -11,8 +11,8 @@ static void begin_module(Lifter *l, const char *name)
 {
     const Word *model = l->m->memory_model;
     unsigned pointer_bits = model[1] == SpvAddressingModelPhysical32 ? 32 : 64;
-    Word minor = l->m->module.words[HEADER_VERSION] >> 8 & 0xFF;
-    const char *vulkan = minor < 4 ? "1.1" : minor < 6 ? "1.2" : "1.3";
+    Version version = version_of(l->m->module);
+    const char *vulkan = version < 14 ? "1.1" : version < 16 ? "1.2" : "1.3";
 
     l->is_shader = model[2] != SpvMemoryModelOpenCL;
     l->handles_as_pointers &= !l->is_shader && l->dialect != FRIENDLY;
@@ -43,7 +43,7 @@ static void lift_global(Lifter *l, const Word *inst)
     if (op == SpvOpTypeForwardPointer ||
         (result_position(token) == 1 && find_definition(l->m, inst[1])->is_type)) {
         lift_type(l, inst);
-    } else if (op == SpvOpVariable || op == SpvOpUntypedVariableKHR) {
+    } else if (is_variable(inst)) {
         lift_global_variable(l, inst);
     } else if (has_result_type(token) && !is_made_at_use(l, inst) && !has_no_effect(l, inst)) {
         const Type *type = type_named(l, inst[1]);

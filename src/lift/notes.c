@@ -1,6 +1,8 @@
 /* Finds what a module says about its ids outside their definitions. */
 #include "lift/lifter.h"
 
+#include <stdlib.h>
+
 /* An id's notes are searched at its uses. */
 enum { MAX_NOTES = 255 };
 
@@ -70,6 +72,25 @@ static void collect_note(Lifter *l, const Word *inst)
     }
 }
 
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static int by_prefix(const void *prefix, const void *string)
+{
+    return strncmp(prefix, *(const char *const *)string, strlen(prefix));
+}
+
+const char *argument_string(const Lifter *l, const char *prefix)
+{
+    if (!l->argument_strings.count)
+        return NULL;
+    const char *const *string = bsearch(prefix, l->argument_strings.at, l->argument_strings.count,
+                                        sizeof *string, by_prefix);
+    return string ? *string + strlen(prefix) : NULL;
+}
+
 void collect_notes(Lifter *l)
 {
     l->lifted = NEW(l->arena, Lifted, l->m->definitions.count);
@@ -83,6 +104,8 @@ void collect_notes(Lifter *l)
         collect_note(l, inst);
     }
     l->m->current = NULL;
+    if (l->argument_strings.count)
+        qsort(l->argument_strings.at, l->argument_strings.count, sizeof(const char *), by_text);
 }
 
 const Word *find_note(const Lifter *l, Id id, Word kind)

@@ -4,21 +4,9 @@
 
 bool is_descriptor(const Lifter *l, const Word *inst)
 {
-    return l->is_shader &&
-           (opcode_of(inst) == SpvOpVariable || opcode_of(inst) == SpvOpUntypedVariableKHR) &&
+    return l->is_shader && is_variable(inst) &&
            (inst[3] == SpvStorageClassStorageBuffer || inst[3] == SpvStorageClassUniform ||
             inst[3] == SpvStorageClassUniformConstant);
-}
-
-static uint64_t members_decorated(Lifter *l, const Type *block, SpvDecoration decoration)
-{
-    uint64_t count = 0;
-
-    FOR_EACH_NOTE (note, l, lifted(l, block->inst[1])->member_notes) {
-        spend(l, 1);
-        count += note->kind == decoration;
-    }
-    return count;
 }
 
 static bool is_only_an_array(const Type *block)
@@ -33,8 +21,8 @@ static LLVMTypeRef buffer_type(Lifter *l, const Word *variable, const Type *bloc
     Id id = variable[2];
     bool is_storage = variable[3] == SpvStorageClassStorageBuffer ||
                       find_note(l, block->inst[1], SpvDecorationBufferBlock);
-    bool is_writable = is_storage && !find_note(l, id, SpvDecorationNonWritable) &&
-                       members_decorated(l, block, SpvDecorationNonWritable) < block->count;
+    bool is_writable =
+        is_storage && !find_note(l, id, SpvDecorationNonWritable) && block->is_writable;
     LLVMTypeRef contents = !is_storage               ? block->memory
                            : is_only_an_array(block) ? block->members[0].type->memory
                                                      : LLVMArrayType2(l->i32, 0);
@@ -42,9 +30,7 @@ static LLVMTypeRef buffer_type(Lifter *l, const Word *variable, const Type *bloc
                           is_writable};
 
     lifted(l, id)->is_shared = find_note(l, id, SpvDecorationCoherent) ||
-                               find_note(l, id, SpvDecorationVolatile) ||
-                               members_decorated(l, block, SpvDecorationCoherent) ||
-                               members_decorated(l, block, SpvDecorationVolatile);
+                               find_note(l, id, SpvDecorationVolatile) || block->is_shared;
     return LLVMTargetExtTypeInContext(l->context, "spirv.VulkanBuffer", &contents, 1, numbers, 2);
 }
 
@@ -56,6 +42,7 @@ static LLVMValueRef name_constant(Lifter *l, Id variable, const Type *type)
 
     if (known->symbol)
         return known->symbol;
+    spend(l, strlen(name) / 16);
     LLVMValueRef text = LLVMConstStringInContext2(l->context, name, strlen(name), false);
     known->symbol = LLVMAddGlobalInAddressSpace(l->module, LLVMTypeOf(text), ".str", 0);
     LLVMSetInitializer(known->symbol, text);

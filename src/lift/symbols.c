@@ -1,16 +1,21 @@
 /* Global variables and the declarations of functions: names, linkage and attributes. */
 #include "lift/lifter.h"
 
-static LLVMAttributeRef attribute(Lifter *l, const char *name, uint64_t value)
+static unsigned attribute_kind(const char *name)
 {
-    return LLVMCreateEnumAttribute(l->context, LLVMGetEnumAttributeKindForName(name, strlen(name)),
-                                   value);
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+LLVMAttributeRef type_attribute(Lifter *l, const char *name, LLVMTypeRef type)
+{
+    return LLVMCreateTypeAttribute(l->context, attribute_kind(name), type);
 }
 
 void add_attribute(Lifter *l, LLVMValueRef function, LLVMAttributeIndex index, const char *name,
                    uint64_t value)
 {
-    LLVMAddAttributeAtIndex(function, index, attribute(l, name, value));
+    LLVMAddAttributeAtIndex(function, index,
+                            LLVMCreateEnumAttribute(l->context, attribute_kind(name), value));
 }
 
 static void set_name(LLVMValueRef symbol, const char *name)
@@ -80,12 +85,6 @@ const Type *variable_type(Lifter *l, const Word *inst)
     return type_named(l, inst[4]);
 }
 
-Id initializer_of(const Word *variable)
-{
-    uint32_t position = opcode_of(variable) == SpvOpVariable ? 4 : 5;
-    return position < length_of(variable) ? variable[position] : 0;
-}
-
 unsigned alignment_of(Lifter *l, Id id, unsigned otherwise)
 {
     Word alignment = note_value(l, id, SpvDecorationAlignment, 0);
@@ -152,13 +151,11 @@ void lift_global_variable(Lifter *l, const Word *inst)
 static void add_type_attribute(Lifter *l, LLVMValueRef function, unsigned index, const char *name,
                                const Type *pointer)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
     const Type *pointee = pointee_type(l, pointer);
 
     if (!pointee || LLVMABISizeOfType(l->layout, sized_type(l, pointee)->memory) > UINT32_MAX)
         REJECT(l, "a parameter that is %s must be a typed pointer, to less than 4 GiB", name);
-    LLVMAddAttributeAtIndex(function, index,
-                            LLVMCreateTypeAttribute(l->context, kind, pointee->memory));
+    LLVMAddAttributeAtIndex(function, index, type_attribute(l, name, pointee->memory));
 }
 
 /* `index` is LLVM's: 0 for the result. An attribute that does not suit the type says nothing. */
@@ -166,7 +163,6 @@ static void add_parameter_attributes(Lifter *l, LLVMValueRef function, unsigned 
                                      const Type *type)
 {
     bool is_integer = type->op == SpvOpTypeInt || type->op == SpvOpTypeBool;
-    bool is_pointer = type->op == SpvOpTypePointer || type->op == SpvOpTypeUntypedPointerKHR;
     unsigned said = 0;
 
     FOR_EACH_NOTE (note, l, lifted(l, id)->notes)
@@ -175,7 +171,7 @@ static void add_parameter_attributes(Lifter *l, LLVMValueRef function, unsigned 
 #define SAYS(name) (said & 1U << SpvFunctionParameterAttribute##name)
     if (is_integer && (SAYS(Zext) || SAYS(Sext)))
         add_attribute(l, function, index, SAYS(Zext) ? "zeroext" : "signext", 0);
-    if (!is_pointer || !index)
+    if (!is_pointer(type->inst) || !index)
         return;
     if (SAYS(ByVal))
         add_type_attribute(l, function, index, "byval", type);

@@ -4,6 +4,10 @@
 #include <stdlib.h>
 
 enum { MAX_LANES = 1024, MAX_INTEGER_BITS = 16384, MAX_LITERAL_STRUCT_PARTS = 64 };
+
+/* OpenCL lets a kernel have more than SPIR-V does. LLVM's attributes take the square of it. */
+enum { MAX_DECLARED_PARAMETERS = 2048 };
+
 #define MAX_TYPE_SIZE (UINT64_C(1) << 48)
 
 const Type *type_named(Lifter *l, Id id)
@@ -20,6 +24,12 @@ const Type *sized_type(Lifter *l, const Type *type)
     if (!type || !type->memory)
         REJECT(l, "it needs a type that has a size");
     return type;
+}
+
+const Type *sized_or_void(Lifter *l, Id id)
+{
+    const Type *type = type_named(l, id);
+    return type->op == SpvOpTypeVoid ? type : sized_type(l, type);
 }
 
 const Type *pointee_type(Lifter *l, const Type *pointer)
@@ -129,7 +139,7 @@ static void lift_array(Lifter *l, Type *type, uint64_t count)
 {
     type->element = sized_type(l, type_named(l, type->inst[2]));
     type->count = count;
-    add_parts(l, type, type->element, count);
+    add_parts(l, type, type->element, MAX(count, 1));
     type->llvm = LLVMArrayType2(type->element->llvm, count);
     set_stride(l, type, note_value(l, type->inst[1], SpvDecorationArrayStride, 0));
 }
@@ -174,6 +184,8 @@ static const Type *with_matrix_layout(Lifter *l, const Type *type, Word stride, 
         set_stride(l, laid_out, type->stride);
     } else if (row_major) {
         Type *column = copy_of(l, type->element);
+        if (stride < type->count * size_of(l, column->element->memory))
+            REJECT(l, "a MatrixStride of %u is less than the size of a row", stride);
         set_stride(l, column, stride);
         laid_out->element = column;
         laid_out->stride = size_of(l, column->element->memory);
@@ -188,7 +200,7 @@ static const Type *with_matrix_layout(Lifter *l, const Type *type, Word stride, 
 
 typedef struct Placement {
     Word offset, matrix_stride;
-    bool has_offset, row_major;
+    bool has_offset, row_major, is_read_only, is_shared;
     uint32_t member;
 } Placement;
 
@@ -204,6 +216,9 @@ static Placement *placements_of(Lifter *l, const Type *type)
         Placement *placement = &placements[note->member];
         placement->row_major |= note->kind == SpvDecorationRowMajor;
         placement->has_offset |= note->kind == SpvDecorationOffset;
+        placement->is_read_only |= note->kind == SpvDecorationNonWritable;
+        placement->is_shared |=
+            note->kind == SpvDecorationCoherent || note->kind == SpvDecorationVolatile;
         if (note->kind == SpvDecorationOffset)
             placement->offset = note->operands[0];
         if (note->kind == SpvDecorationMatrixStride)
@@ -312,6 +327,8 @@ static void lift_struct(Lifter *l, Type *type)
         values[i] = member->llvm;
         fields[i] = member->memory;
         has_offsets |= placements[i].has_offset;
+        type->is_writable |= !placements[i].is_read_only;
+        type->is_shared |= placements[i].is_shared;
     }
 
     /* A shader's structure without offsets has no layout that anything can see. */
@@ -350,13 +367,12 @@ static LLVMTypeRef function_type(Lifter *l, const Word *inst)
 {
     uint32_t count = length_of(inst) - 3;
     LLVMTypeRef *parameters = NEW(l->arena, LLVMTypeRef, count);
-    const Type *result = type_named(l, inst[2]);
 
+    if (count > MAX_DECLARED_PARAMETERS)
+        REJECT(l, "a function may have at most %d parameters", MAX_DECLARED_PARAMETERS);
     for (uint32_t i = 0; i < count; i++)
         parameters[i] = sized_type(l, type_named(l, inst[3 + i]))->llvm;
-    if (result->op != SpvOpTypeVoid)
-        sized_type(l, result);
-    return LLVMFunctionType(result->llvm, parameters, count, false);
+    return LLVMFunctionType(sized_or_void(l, inst[2])->llvm, parameters, count, false);
 }
 
 /* How SPIR 1.2 and 2.0 had OpenCL's opaque types. */
@@ -401,7 +417,7 @@ static LLVMTypeRef opaque_type(Lifter *l, Type *type)
         } else if (!find_definition(l->m, word)->is_type) {
             numbers[number_count++] = (unsigned)known_value(l, word);
         } else {
-            const Type *parameter = type_named(l, word);
+            const Type *parameter = sized_or_void(l, word);
             add_parts(l, type, parameter, 1);
             spend(l, type->parts);
             types[type_count++] = parameter->llvm;
@@ -454,7 +470,7 @@ void lift_type(Lifter *l, const Word *inst)
     case SpvOpTypeFunction: type->llvm = function_type(l, inst); break;
     case SpvOpTypeForwardPointer:
         type->op = opcode_of(type->inst);
-        if (type->op != SpvOpTypePointer && type->op != SpvOpTypeUntypedPointerKHR)
+        if (!is_pointer(type->inst))
             REJECT(l, "%%%u must be a pointer type", inst[1]);
         lift_pointer(l, type, inst[2]);
         break;

@@ -174,12 +174,21 @@ static bool fits_in(LLVMValueRef constant, int *nodes)
     return true;
 }
 
+/* An operation on vectors is folded lane by lane, so each lane is an expression. */
+static bool is_small(LLVMValueRef constant)
+{
+    if (!LLVMIsAConstantVector(constant))
+        return fits_in(constant, &(int){MAX_EXPRESSION_NODES});
+    for (int i = LLVMGetNumOperands(constant); i--;)
+        if (!is_small(LLVMGetOperand(constant, (unsigned)i)))
+            return false;
+    return true;
+}
+
 /* LLVM recurses over a constant expression, so none may grow without end. */
 static LLVMValueRef kept_small(Lifter *l, LLVMValueRef value)
 {
-    int nodes = MAX_EXPRESSION_NODES;
-
-    if (!LLVMIsAConstantExpr(value) || fits_in(value, &nodes))
+    if (!LLVMIsConstant(value) || is_small(value))
         return value;
     if (!l->block)
         REJECT(l, "a constant expression may have at most %d nodes", MAX_EXPRESSION_NODES);
