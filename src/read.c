@@ -6,6 +6,7 @@
 #include <llvm-c/BitWriter.h>
 
 typedef struct Reading {
+    Arena arena; /* of the loader and the lifter */
     Loaded loaded;
     Lifter lifter;
     char *text; /* LLVM's own allocations */
@@ -16,9 +17,10 @@ static Lifter *load_input(Request *request, Reading *r)
 {
     if (is_bitcode(request->input) || request->input->module)
         fail(&request->failure, "the input is LLVM IR, not SPIR-V; without -r it is compiled");
-    load_module(&r->loaded, &request->arena, request->input->data, request->input->size);
+    r->arena.failure = &request->failure;
+    load_module(&r->loaded, &r->arena, request->input->data, request->input->size);
     r->lifter.m = &r->loaded;
-    r->lifter.arena = &request->arena;
+    r->lifter.arena = &r->arena;
     return &r->lifter;
 }
 
@@ -89,6 +91,8 @@ static void lift(Request *request, void *state)
     l->dialect = dialect_named(request, options->builtin_form);
     l->handles_as_pointers = options->handles_as_pointers;
     lift_module(l, request->input->name ? request->input->name : "", options->spec_constants);
+    /* LLVM's writer then has memory that is already mapped. */
+    arena_free(&r->arena);
     if (options->format == SPVLLC_TEXT) {
         r->text = LLVMPrintModuleToString(l->module);
         deliver_copy(request, r->text, strlen(r->text));
@@ -106,6 +110,7 @@ static void clean_up(Request *request, void *state)
     LLVMDisposeMessage(r->text);
     LLVMDisposeMemoryBuffer(r->bitcode);
     close_lifter(&r->lifter);
+    arena_free(&r->arena);
 }
 
 bool spvllc_is_spirv(const SpvllcInput *input)
@@ -116,7 +121,7 @@ bool spvllc_is_spirv(const SpvllcInput *input)
 SpvllcStatus spvllc_rewrite(const SpvllcInput *input, const SpvllcOptions *options,
                             SpvllcOutput *output)
 {
-    return serve(rewrite, NULL, &(Reading){0}, input, options, output);
+    return serve(rewrite, clean_up, &(Reading){0}, input, options, output);
 }
 
 SpvllcStatus spvllc_lift(const SpvllcInput *input, const SpvllcOptions *options,
@@ -128,5 +133,5 @@ SpvllcStatus spvllc_lift(const SpvllcInput *input, const SpvllcOptions *options,
 SpvllcStatus spvllc_list_spec_constants(const SpvllcInput *input, const SpvllcOptions *options,
                                         SpvllcOutput *output)
 {
-    return serve(list_spec_constants, NULL, &(Reading){0}, input, options, output);
+    return serve(list_spec_constants, clean_up, &(Reading){0}, input, options, output);
 }

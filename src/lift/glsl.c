@@ -140,7 +140,7 @@ static LLVMValueRef pack(Lifter *l, Id operand, Packing packing)
         MUL(clamped(l, typed_value(l, operand, type), packing), reals(l, type, packing.scale));
     LLVMValueRef whole =
         LLVMBuildFPToSI(b, INTRINSIC(l, "llvm.rint", x), with_lanes_of(l->i32, type), "");
-    LLVMValueRef word = int32(l, 0);
+    LLVMValueRef word = l->zero;
 
     for (unsigned i = 0; i < packing.lanes; i++) {
         LLVMValueRef field = LLVMBuildAnd(b, get_part(l, whole, i), int32(l, low_bits(bits)), "");

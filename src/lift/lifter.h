@@ -87,6 +87,7 @@ typedef struct Lifter {
     LLVMTargetDataRef layout;
     LLVMBuilderRef builder, entry_builder;
     LLVMTypeRef i1, i8, i32, i64, size_type, void_type;
+    LLVMValueRef zero; /* an i32 */
 
     Lifted *lifted; /* beside the loader's definitions */
     Vec(Note) notes;

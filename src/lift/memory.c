@@ -58,11 +58,11 @@ typedef struct Path {
 /* Builds the GEP so far, and starts another at `type`. */
 static void follow(Lifter *l, Path *path, const Type *type)
 {
-    if (path->count > 1 || path->indices[0] != int32(l, 0))
+    if (path->count > 1 || !LLVMIsNull(path->indices[0]))
         path->pointer =
             offset_by(l, path->source, path->pointer, path->indices, path->count, path->in_bounds);
     path->source = type->memory;
-    path->indices[0] = int32(l, 0);
+    path->indices[0] = l->zero;
     path->count = 1;
 }
 
@@ -101,7 +101,7 @@ static const Type *step(Lifter *l, Path *path, const Type *type, Id id)
     if (is_indexable(type)) {
         path->indices[path->count++] = index;
         if (LLVMGetElementType(type->memory) != type->element->memory)
-            path->indices[path->count++] = int32(l, 0);
+            path->indices[path->count++] = l->zero;
     } else if (type->memory == type->llvm) {
         follow(l, path, type->element);
         path->indices[0] = index;
@@ -129,7 +129,7 @@ static LLVMValueRef lift_chain(Lifter *l, const Word *inst, const Chain *chain)
     }
     path.source = type->memory;
     path.in_bounds = chain->in_bounds;
-    path.indices[0] = int32(l, 0);
+    path.indices[0] = l->zero;
     path.count = 1;
     if (chain->element) {
         LLVMValueRef element = scalar_integer(l, chain->element);
@@ -327,9 +327,18 @@ static LLVMValueRef lift_size_of(Lifter *l, const Word *inst, const Type *type)
     return integers(l, type->llvm, (int64_t)LLVMABISizeOfType(l->layout, target->memory));
 }
 
-LLVMValueRef lift_memory(Lifter *l, const Word *inst, const Type *type)
+static LLVMValueRef lift_stack_mark(Lifter *l, const Word *inst)
 {
     LLVMTypeRef stack = LLVMPointerTypeInContext(l->context, SPACE_PRIVATE);
+
+    if (opcode_of(inst) == SpvOpSaveMemoryINTEL)
+        return call_intrinsic(l, "llvm.stacksave", &stack, 1, NULL, 0);
+    LLVMValueRef mark = typed_value(l, inst[1], stack);
+    return INTRINSIC(l, "llvm.stackrestore", mark);
+}
+
+LLVMValueRef lift_memory(Lifter *l, const Word *inst, const Type *type)
+{
     Chain chain;
 
     switch (opcode_of(inst)) {
@@ -347,10 +356,8 @@ LLVMValueRef lift_memory(Lifter *l, const Word *inst, const Type *type)
         return LLVMBuildArrayAlloca(l->builder, sized_type(l, pointee_type(l, type))->memory,
                                     length, "");
     }
-    case SpvOpSaveMemoryINTEL: return call_intrinsic(l, "llvm.stacksave", &stack, 1, NULL, 0);
-    case SpvOpRestoreMemoryINTEL:
-        return call_intrinsic(l, "llvm.stackrestore", &stack, 1,
-                              (LLVMValueRef[]){typed_value(l, inst[1], stack)}, 1);
+    case SpvOpSaveMemoryINTEL:
+    case SpvOpRestoreMemoryINTEL: return lift_stack_mark(l, inst);
     default: break;
     }
     if (!decode_chain(inst, &chain))

@@ -31,6 +31,7 @@ static void begin_module(Lifter *l, const char *name)
     l->i64 = LLVMInt64TypeInContext(l->context);
     l->size_type = LLVMIntTypeInContext(l->context, pointer_bits);
     l->void_type = LLVMVoidTypeInContext(l->context);
+    l->zero = int32(l, 0);
     l->entry = l->next_entry = 1;
     index_arithmetic(l);
 }

@@ -70,14 +70,14 @@ static LLVMValueRef bind(Lifter *l, const Word *variable, LLVMValueRef index)
                                 int32(l, !index            ? 1
                                          : declared->count ? declared->count
                                                            : UINT32_MAX),
-                                index ? index : int32(l, 0), name_constant(l, variable[2], type)};
+                                index ? index : l->zero, name_constant(l, variable[2], type)};
     LLVMValueRef handle = call_intrinsic(l, "llvm.spv.resource.handlefrombinding", &handle_type, 1,
                                          arguments, LENGTH(arguments));
     if (!is_buffer)
         return handle;
     return call_intrinsic(l, "llvm.spv.resource.getpointer",
                           (LLVMTypeRef[]){type_named(l, variable[1])->llvm, handle_type}, 2,
-                          (LLVMValueRef[]){handle, int32(l, 0)}, 2);
+                          (LLVMValueRef[]){handle, l->zero}, 2);
 }
 
 LLVMValueRef open_descriptor(Lifter *l, const Word *variable, Id index)

@@ -61,7 +61,7 @@ LLVMValueRef load_builtin(Lifter *l, LLVMValueRef pointer, LLVMTypeRef type)
     if (lanes_of(whole) != 3)
         return pointer == variable && type == whole ? call_builtin(l, built_in, type, NULL) : NULL;
     if (type == lane_type) {
-        LLVMValueRef lane = pointer == variable ? int32(l, 0) : lane_of(l, pointer, lane_type);
+        LLVMValueRef lane = pointer == variable ? l->zero : lane_of(l, pointer, lane_type);
         return lane ? call_builtin(l, built_in, type, lane) : NULL;
     }
     if (pointer != variable || type != whole)
