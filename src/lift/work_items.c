@@ -56,7 +56,8 @@ LLVMValueRef load_builtin(Lifter *l, LLVMValueRef pointer, LLVMTypeRef type)
         return NULL;
     LLVMTypeRef whole = LLVMGlobalGetValueType(variable);
     LLVMTypeRef lane_type = scalar_of(whole);
-    if (kind_of(whole) != INTEGERS || scalar_of(type) != lane_type)
+    if (kind_of(whole) != INTEGERS || scalar_of(type) != lane_type ||
+        (whole != lane_type && lanes_of(whole) == 1))
         return NULL;
     if (lanes_of(whole) != 3)
         return pointer == variable && type == whole ? call_builtin(l, built_in, type, NULL) : NULL;
