@@ -168,13 +168,8 @@ static LLVMValueRef convert_number(Lifter *l, const Word *inst, const Type *type
         return convert_explicitly(l, inst, type, value);
     if (from_float != to_float)
         return LLVMBuildCast(l->builder, op, value, type->llvm, "");
-    if (!to_float)
-        return fit_integer(l, value, type->llvm, op == LLVMSExt);
-    /* Between half and bfloat. */
-    if (lane_bits(l, LLVMTypeOf(value)) == 16 && lane_bits(l, type->llvm) == 16)
-        value = LLVMBuildFPExt(l->builder, value,
-                               with_lanes_of(LLVMFloatTypeInContext(l->context), type->llvm), "");
-    return LLVMBuildFPCast(l->builder, value, type->llvm, "");
+    return to_float ? fit_float(l, value, type->llvm)
+                    : fit_integer(l, value, type->llvm, op == LLVMSExt);
 }
 
 static LLVMValueRef lift_bitcast(Lifter *l, const Word *inst, const Type *type)
@@ -331,8 +326,8 @@ static LLVMValueRef lift_quantize(Lifter *l, const Word *inst, const Type *type)
     LLVMBuilderRef b = l->builder;
     LLVMValueRef x = like_result(l, inst[3], type, FLOATS);
     LLVMValueRef half =
-        LLVMBuildFPCast(b, x, with_lanes_of(LLVMHalfTypeInContext(l->context), type->llvm), "");
-    LLVMValueRef rounded = LLVMBuildFPCast(b, half, type->llvm, "");
+        fit_float(l, x, with_lanes_of(LLVMHalfTypeInContext(l->context), type->llvm));
+    LLVMValueRef rounded = fit_float(l, half, type->llvm);
     LLVMValueRef below = LLVMBuildFCmp(b, LLVMRealOLT, x, reals(l, type->llvm, 0x1p-14), "");
     LLVMValueRef above = LLVMBuildFCmp(b, LLVMRealOGT, x, reals(l, type->llvm, -0x1p-14), "");
     LLVMValueRef zero = LLVMBuildFMul(b, x, LLVMConstNull(type->llvm), "");

@@ -39,7 +39,7 @@ static LLVMValueRef lift_geometry(Lifter *l, const Word *inst, const Type *type)
         return SUB(first, MUL(broadcast(l, ADD(cosine, cosine), type->llvm), second));
 
     LLVMValueRef eta = value_like(l, inst[FIRST_OPERAND + 2], FLOATS, 1);
-    eta = LLVMBuildFPCast(l->builder, get_part(l, eta, 0), scalar_of(type->llvm), "");
+    eta = fit_float(l, get_part(l, eta, 0), scalar_of(type->llvm));
     LLVMValueRef one = reals(l, scalar_of(type->llvm), 1);
     LLVMValueRef sine = MUL(eta, SUB(one, MUL(cosine, cosine)));
     LLVMValueRef k = SUB(one, MUL(eta, sine));

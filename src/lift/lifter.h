@@ -199,6 +199,7 @@ LLVMValueRef broadcast(Lifter *l, LLVMValueRef scalar, LLVMTypeRef shape);
 LLVMValueRef integers(Lifter *l, LLVMTypeRef type, int64_t value);
 LLVMValueRef reals(Lifter *l, LLVMTypeRef type, double value);
 LLVMValueRef fit_integer(Lifter *l, LLVMValueRef integer, LLVMTypeRef type, bool is_signed);
+LLVMValueRef fit_float(Lifter *l, LLVMValueRef real, LLVMTypeRef type);
 /* A lane or a member. */
 LLVMValueRef get_part(Lifter *l, LLVMValueRef whole, uint64_t index);
 LLVMValueRef set_part(Lifter *l, LLVMValueRef whole, uint64_t index, LLVMValueRef part);

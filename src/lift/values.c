@@ -249,6 +249,15 @@ LLVMValueRef fit_integer(Lifter *l, LLVMValueRef integer, LLVMTypeRef type, bool
     return LLVMBuildIntCast2(l->builder, integer, type, is_signed, "");
 }
 
+LLVMValueRef fit_float(Lifter *l, LLVMValueRef real, LLVMTypeRef type)
+{
+    /* No one cast goes between half and bfloat. */
+    if (LLVMTypeOf(real) != type && lane_bits(l, LLVMTypeOf(real)) == lane_bits(l, type))
+        real = LLVMBuildFPExt(l->builder, real,
+                              with_lanes_of(LLVMFloatTypeInContext(l->context), type), "");
+    return LLVMBuildFPCast(l->builder, real, type, "");
+}
+
 LLVMValueRef get_part(Lifter *l, LLVMValueRef whole, uint64_t index)
 {
     LLVMTypeRef type = LLVMTypeOf(whole);

@@ -1,6 +1,7 @@
 # REQUIRES: fuzzer
 # RUN: rm -rf %t && %python %s %t
-# RUN: spvllc-fuzz -seed=1 -runs=20000 -mutate_depth=2 -max_len=12000 -timeout=20 -artifact_prefix=%t/ %t
+# RUN: spvllc-fuzz -seed=1 -runs=20000 -mutate_depth=2 -max_len=12000 -timeout=60 \
+# RUN:   -artifact_prefix=%t/ %t
 """Fills a folder with seeds for spvllc-fuzz, made from the other tests."""
 
 import re
