@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* A block of LARGE bytes or more has a chunk to itself, so that it can grow in place. */
-enum { CHUNK_SIZE = 32 << 10, LARGE = 8 << 10, ALIGNMENT = 8 };
+enum { CHUNK_SIZE = 8 << 10, LARGE = 2 << 10, ALIGNMENT = 8 };
 
 typedef struct Chunk {
     struct Chunk *next, *previous;
