@@ -114,8 +114,6 @@ __attribute__((noinline)) static void select_symbols(Worker *worker)
         if (function && worker->input.body_reader && is_kernel(function))
             find_handles(worker, &(Handles){0}, function);
         worker->team->program.symbols[symbol] = select_symbol(&worker->isel, symbol);
-        if (function)
-            drop_body(&worker->input, function);
     }
 }
 

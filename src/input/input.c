@@ -245,33 +245,14 @@ void close_input(Input *input)
         LLVMContextDispose(input->context);
 }
 
-void read_body(Input *input, LLVMValueRef function)
-{
-    if (!input->body_reader || LLVMIsDeclaration(function))
-        return;
-    /* Only a kernel's parameters keep their names, and naming values is slow. */
-    LLVMContextSetDiscardValueNames(input->context,
-                                    LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv);
-    reading = true;
-    LLVMRunFunctionPassManager(input->body_reader, function);
-    drop_alias_metadata(input, function);
-    bool broken = LLVMVerifyFunction(function, LLVMReturnStatusAction);
-    reading = false;
-    if (broken)
-        fail(input->arena->failure, "the IR is not valid");
-}
-
 static void detach_users(LLVMValueRef inst)
 {
     if (LLVMGetFirstUse(inst))
         LLVMReplaceAllUsesWith(inst, LLVMGetPoison(LLVMTypeOf(inst)));
 }
 
-void drop_body(Input *input, LLVMValueRef function)
+static void drop_body(const Input *input, LLVMValueRef function)
 {
-    if (!input->body_reader || LLVMIsDeclaration(function))
-        return;
-
     /* Backwards, most values have lost their users by the time that their own turn comes. */
     for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
          block = LLVMGetPreviousBasicBlock(block)) {
@@ -289,4 +270,23 @@ void drop_body(Input *input, LLVMValueRef function)
         LLVMDeleteBasicBlock(block);
     /* An empty block keeps the function a definition. */
     LLVMAppendBasicBlockInContext(input->context, function, "");
+}
+
+void read_body(Input *input, LLVMValueRef function)
+{
+    if (!input->body_reader || LLVMIsDeclaration(function))
+        return;
+    if (input->last_read)
+        drop_body(input, input->last_read);
+    input->last_read = function;
+    /* Only a kernel's parameters keep their names, and naming values is slow. */
+    LLVMContextSetDiscardValueNames(input->context,
+                                    LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv);
+    reading = true;
+    LLVMRunFunctionPassManager(input->body_reader, function);
+    drop_alias_metadata(input, function);
+    bool broken = LLVMVerifyFunction(function, LLVMReturnStatusAction);
+    reading = false;
+    if (broken)
+        fail(input->arena->failure, "the IR is not valid");
 }

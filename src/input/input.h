@@ -12,8 +12,9 @@ typedef struct Input {
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMPassManagerRef body_reader; /* only while bodies are read on demand */
-    bool is_borrowed;               /* the module is the caller's, and must not change */
-    char complaint[512];            /* the first error that LLVM reported */
+    LLVMValueRef last_read;
+    bool is_borrowed;    /* the module is the caller's, and must not change */
+    char complaint[512]; /* the first error that LLVM reported */
 } Input;
 
 bool is_bitcode(const SpvllcInput *source);
@@ -34,6 +35,5 @@ static inline size_t stack_size_for(const SpvllcInput *source, const SpvllcOptio
     return (8 << 20) + (options->skip_cleanup ? 0 : 256 * MIN(source->size, (size_t)4 << 20));
 }
 
-/* Both do nothing unless the input is lazy. A dropped body cannot be read again. */
+/* Does nothing unless the input is lazy. The body read before is dropped, for good. */
 void read_body(Input *input, LLVMValueRef function);
-void drop_body(Input *input, LLVMValueRef function);

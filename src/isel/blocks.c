@@ -342,8 +342,9 @@ static void select_block(Isel *s, Block *block)
     }
     if (block->hinted_latch)
         emit_loop_hints(s, block);
-    for (LLVMValueRef inst = LLVMGetFirstInstruction(block->llvm); inst;
-         inst = LLVMGetNextInstruction(inst)) {
+    for (LLVMValueRef inst = LLVMGetFirstInstruction(block->llvm), next; inst; inst = next) {
+        next = LLVMGetNextInstruction(inst);
+        map_prefetch(&s->values.index, pointer_key(next));
         s->instruction = inst;
         if (s->body.has_locations)
             emit_location(s, inst);

@@ -28,11 +28,15 @@ static inline uint64_t pair_key(uint32_t first, uint32_t second)
     return (uint64_t)first << 32 | second;
 }
 
+/* The high bits of the product depend on all of the key's. */
+static inline uint64_t map_home(const Map *map, uint64_t key)
+{
+    return key * UINT64_C(0x9E3779B97F4A7C15) >> map->shift;
+}
+
 static inline MapSlot *map_probe(const Map *map, uint64_t key)
 {
-    /* The high bits of the product depend on all of the key's. */
-    for (uint64_t i = key * UINT64_C(0x9E3779B97F4A7C15) >> map->shift;;
-         i = (i + 1) & (map->capacity - 1)) {
+    for (uint64_t i = map_home(map, key);; i = (i + 1) & (map->capacity - 1)) {
         MapSlot *slot = &map->slots[i];
         if (slot->key == key || slot->generation <= map->generation)
             return slot;
@@ -55,6 +59,13 @@ static inline void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value)
     MapSlot *slot = map_probe(map, key);
     map->count += slot->generation <= map->generation;
     *slot = (MapSlot){key, map->generation + 1, value};
+}
+
+/* A large map misses the cache on every new key. */
+static inline void map_prefetch(const Map *map, uint64_t key)
+{
+    if (map->slots)
+        __builtin_prefetch(&map->slots[map_home(map, key)]);
 }
 
 /* Takes constant time. */
