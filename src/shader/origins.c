@@ -7,7 +7,7 @@
 #include "shader/trace.h"
 
 /* These keep the time linear. Past them, more is taken to be the host's. */
-enum { MAX_ROUNDS = 64, MAX_WRITES = 256 };
+enum { MAX_ROUNDS = 64, MAX_WRITES = 256, MAX_FRAME_GROWTH = 16 };
 
 enum {
     INTO_HOST = 1, /* an own pointer to memory that the host fills */
@@ -44,19 +44,23 @@ typedef struct Region {
 /* The variables that may start with pointers, which are all taken to point among them. */
 enum { LINKED_VARIABLES = 1 };
 
+/* A function as one call runs it, so that an accessor does not mix up all its callers. */
 typedef struct Frame {
     Function *function;
-    Origin *origins; /* by local id; that of SELF is for the result */
+    uint32_t previous; /* of the same function; frames count from 1 */
+    Origin *origins;   /* by local id; that of SELF is for the result */
 } Frame;
 
 struct Origins {
     Shader *s;
     Vec(Frame) frames;
     Vec(Region) regions;
-    Map frame_numbers, variable_regions;
+    Map last_frames, called_frames, variable_regions;
+    int64_t words_left;  /* for further frames of functions that have one */
     uint32_t late_flags; /* none until the own pointers are known */
     bool has_grown;
 
+    uint32_t frame;
     Origin *locals;
     bool is_copying; /* the next store only does what OpCopyMemorySized has said */
     /* The host's memory that was stored to last, if nothing else can have run since. */
@@ -299,22 +303,29 @@ static void run_copy(Origins *o, const Word *inst)
 
 /* ---- Instructions */
 
-static Origin *origins_in(Origins *o, Function *function)
+static uint32_t frame_for(Origins *o, Function *function)
 {
     Arena *arena = o->s->arena;
+    uint32_t last = map_get(&o->last_frames, function->number);
+    int64_t words = function->code->count;
 
-    if (!map_get(&o->frame_numbers, function->number)) {
-        PUSH(arena, &o->frames, {function, NEW(arena, Origin, function->code->local_count + 1)});
-        map_put(arena, &o->frame_numbers, function->number, o->frames.count);
-        o->has_grown = true;
-    }
-    return o->frames.at[map_get(&o->frame_numbers, function->number) - 1].origins;
+    if (last && words > o->words_left)
+        return last;
+    o->words_left += last ? -words : MAX_FRAME_GROWTH * words;
+    PUSH(arena, &o->frames, {function, last, NEW(arena, Origin, function->code->local_count + 1)});
+    map_put(arena, &o->last_frames, function->number, o->frames.count);
+    o->has_grown = true;
+    return o->frames.count;
 }
 
 static Origin run_call(Origins *o, const Word *inst)
 {
-    Origin *callee = origins_in(o, function_of(o->s, inst[3]));
+    uint64_t call = pair_key(o->frame, inst[2]);
 
+    if (!map_get(&o->called_frames, call))
+        map_put(o->s->arena, &o->called_frames, call, frame_for(o, function_of(o->s, inst[3])));
+
+    Origin *callee = o->frames.at[map_get(&o->called_frames, call) - 1].origins;
     for (uint32_t i = 4; i < length_of(inst); i++)
         widen(o, &callee[parameter_id(i - 4) ^ LOCAL], origin_of(o, inst[i]));
     o->slot = 0;
@@ -438,13 +449,14 @@ static void run_instruction(Origins *o, const Word *inst)
     }
 }
 
-/* Arguments go down the list of functions and results up, so rounds take turns in direction. */
+/* Arguments go down the list of frames and results up, so rounds take turns in direction. */
 static bool settle(Origins *o)
 {
     for (unsigned round = 0; round < MAX_ROUNDS; round++) {
         o->has_grown = false;
         for (uint32_t i = 0; i < o->frames.count; i++) {
-            Frame frame = o->frames.at[round % 2 ? o->frames.count - 1 - i : i];
+            o->frame = round % 2 ? o->frames.count - 1 - i : i;
+            Frame frame = o->frames.at[o->frame];
             o->s->function = frame.function;
             o->locals = frame.origins;
             FOR_EACH_INSTRUCTION (inst, frame.function->code->words, frame.function->code->count)
@@ -465,7 +477,8 @@ Origins *find_origins(Shader *s)
     while (o->regions.count <= LINKED_VARIABLES)
         new_region(o);
 
-    Origin *parameter = origins_in(o, s->entry) + (parameter_id(0) ^ LOCAL);
+    frame_for(o, s->entry);
+    Origin *parameter = o->frames.at->origins + (parameter_id(0) ^ LOCAL);
     for (const Word *type = signature + 3; type < signature + length_of(signature); type++)
         *parameter++ = kinds_in_reach(s, *type) >> OBJECT_BUFFER & 1 ? (Origin){INTO_HOST}
                                                                      : (Origin){0, new_region(o)};
@@ -475,7 +488,13 @@ Origins *find_origins(Shader *s)
     return settle(o) ? o : NULL;
 }
 
-bool may_be_from_host(Origins *o, Function *function, Id value)
+bool may_be_from_host(const Origins *o, const Function *function, Id value)
 {
-    return !o || origins_in(o, function)[value ^ LOCAL].flags & FOREIGN;
+    if (!o)
+        return true;
+    for (uint32_t i = map_get(&o->last_frames, function->number); i;
+         i = o->frames.at[i - 1].previous)
+        if (o->frames.at[i - 1].origins[value ^ LOCAL].flags & FOREIGN)
+            return true;
+    return false;
 }

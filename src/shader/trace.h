@@ -46,4 +46,4 @@ typedef struct Origins Origins;
 
 /* NULL if the kernel is too tangled to tell, and then any value may be from the host. */
 Origins *find_origins(Shader *s);
-bool may_be_from_host(Origins *origins, Function *function, Id value);
+bool may_be_from_host(const Origins *origins, const Function *function, Id value);

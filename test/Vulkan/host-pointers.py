@@ -17,6 +17,7 @@ NOINLINE int last(Slice *slice) { return slice->data[slice->count - 1]; }
 NOINLINE int first(Context *context) { return *context->data; }
 NOINLINE size_t either(int first, size_t one, size_t other) { return first ? one : other; }
 NOINLINE void set(Pun *pun, size_t bits) { pun->bits = bits; }
+NOINLINE void *follow(void **place) { return *place; }
 global Data kept;
 """
 
@@ -28,6 +29,7 @@ OWN = [
     "struct { size_t n; Data rows[2]; } t = {n, {out, in}}; *out = t.rows[*in][t.n];",
     "size_t at = (size_t)in; at += 4 * n; *out = *(Data)either(*in, at, (size_t)out);",
     "*out = *(Data)(((size_t)in + 4 * n + 3) & ~(size_t)3);",
+    "void *a = in + n, *b = &a; *out = *(int *)follow(follow(&b));",
     "Pun p; set(&p, (size_t)(in + n)); *out = *p.data;",
     "global Data *table = (global Data *)in; table[4] = table[5]; *out = in[n];",
 ]
