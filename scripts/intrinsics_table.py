@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 
 TABLES = Path(__file__).resolve().parents[1] / "src/isel/builtins"
-CONSTRAINED = "experimental.constrained."
+VARIANT = re.compile(r"^(experimental\.constrained|vp)\.")
 
 INTRODUCTION = """\
 # LLVM intrinsics
@@ -24,8 +24,9 @@ Where a cell is empty, or the instruction does not take the type, spvllc writes 
 EXPANDED = """
 ## A sequence of instructions
 
-`experimental.constrained.X` is the same as `X` where it is not listed. A conversion follows its
-stated rounding mode; arithmetic always rounds to nearest, and no exception is ever raised.
+`experimental.constrained.X` and `vp.X` are the same as `X` where they are not listed. A constrained
+conversion follows its stated rounding mode; arithmetic always rounds to nearest, and no exception is
+ever raised.
 """
 HINTS = """
 ## Hints
@@ -58,7 +59,9 @@ def instruction(cell: str) -> str:
     if not found:
         return ""
     prefix = {"CORE": "Op", "CL": "OpenCL.std ", "GLSL": "GLSL.std.450 "}[found[1]]
-    return f"`{prefix}{found[2]}`" + (" (32 bits)" if "_32(" in cell else "")
+    limits = {"LOOSE(": "with `afn`", "ONLY_32(": "32 bits", "UP_TO_32(": "up to 32 bits"}
+    notes = ", ".join(note for mark, note in limits.items() if mark in cell)
+    return f"`{prefix}{found[2]}`" + (f" ({notes})" if notes else "")
 
 
 def paragraph(names: list[str]) -> str:
@@ -95,7 +98,7 @@ def main() -> None:
         print(f"| `{name}` | {opencl} | {vulkan} |")
     print(EXPANDED + "\n" + paragraph(sorted(table.keys() - direct.keys() - set(hints))))
     print(HINTS + "\n" + paragraph(sorted(hints)))
-    refused = [n for n in known if n not in table and n.removeprefix(CONSTRAINED) not in table]
+    refused = [n for n in known if n not in table and VARIANT.sub("", n) not in table]
     print(REFUSED + "\n" + paragraph(folded(refused, set(table))))
 
 

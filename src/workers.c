@@ -1,6 +1,7 @@
 #include "workers.h"
 
 #include "isel/functions/old_types.h"
+#include "isel/globals/decorations.h"
 #include "isel/globals/symbols.h"
 #include "request.h"
 
@@ -42,13 +43,14 @@ static void prepare(Worker *worker)
     if (worker->target.flavour == VULKAN && !(team->mode & WHOLE_MODULE))
         fail_internally(&worker->failure, "selection must start again");
     recover_handles(worker);
-    if (worker->target.flavour == VULKAN || team->mode & NO_POISON)
+    if (worker->target.flavour == VULKAN) {
         take_own_copy(&worker->input);
-    if (worker->target.flavour == VULKAN)
         worker->interface = plan_interface(&worker->arena, &worker->target, worker->input.module);
+    }
     /* HLSL reaches buffers through address space 0, and saying so now saves a second start. */
     isel_init(&worker->isel, &worker->arena, &worker->target, worker->input.module,
               team->mode | (worker->target.hlsl ? PRIVATE_IS_GENERIC : 0));
+    find_decorations(&worker->isel, worker->input.is_borrowed);
 }
 
 static void open_queue(Worker *worker)

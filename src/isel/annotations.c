@@ -88,11 +88,14 @@ LLVMValueRef *named_metadata(Isel *s, const char *name, unsigned *count)
     return nodes;
 }
 
+unsigned metadata_count(LLVMValueRef node)
+{
+    return node && LLVMIsAMDNode(node) ? LLVMGetMDNodeNumOperands(node) : 0;
+}
+
 LLVMValueRef metadata_operand(LLVMValueRef node, unsigned index)
 {
-    if (!node || !LLVMIsAMDNode(node) || index >= LLVMGetMDNodeNumOperands(node))
-        return NULL;
-    return LLVMGetOperand(node, index);
+    return index < metadata_count(node) ? LLVMGetOperand(node, index) : NULL;
 }
 
 const char *metadata_string(Isel *s, LLVMValueRef node, unsigned index)

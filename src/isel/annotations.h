@@ -47,6 +47,7 @@ LLVMValueRef attached_node(LLVMContextRef context, LLVMValueRef holder, const ch
 /* Each operand of the module's `!name`. */
 LLVMValueRef *named_metadata(Isel *s, const char *name, unsigned *count);
 /* These take a node or NULL, and give NULL, "" or 0 for an operand that is not there. */
+unsigned metadata_count(LLVMValueRef node);
 LLVMValueRef metadata_operand(LLVMValueRef node, unsigned index);
 const char *metadata_string(Isel *s, LLVMValueRef node, unsigned index);
 uint64_t metadata_integer(LLVMValueRef node, unsigned index);

@@ -92,7 +92,7 @@ struct Isel {
     Map callee_index;
     Vec(struct Callee *) callees;
     Values constants[2]; /* in code, and in initialisers */
-    unsigned attribute_kinds[16], nontemporal_kind;
+    unsigned attribute_kinds[16], nontemporal_kind, decorations_kind;
 
     LLVMValueRef symbol, instruction; /* where selection is, for diagnostics */
     Attachments attachments;          /* of the last symbol that was asked */

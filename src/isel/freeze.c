@@ -20,16 +20,13 @@ static void add_source(Isel *s, Sources *sources, LLVMValueRef inst)
     PUSH(&s->scratch, &sources->list, inst);
 }
 
-static bool may_shift_too_far(LLVMValueRef shift)
-{
-    LLVMValueRef amount = LLVMGetOperand(shift, 1);
-
-    return LLVMGetTypeKind(LLVMTypeOf(amount)) != LLVMIntegerTypeKind ||
-           !LLVMIsAConstantInt(amount) ||
-           LLVMConstIntGetZExtValue(amount) >= LLVMGetIntTypeWidth(LLVMTypeOf(amount));
-}
-
 /* ---- Within one function */
+
+static bool shifts_within_width(Isel *s, LLVMValueRef shift)
+{
+    LLVMValueRef amount = LLVMIsAConstantInt(LLVMGetOperand(shift, 1));
+    return amount && LLVMConstIntGetZExtValue(amount) < type_of_value(s, shift)->bits;
+}
 
 /* Whether the SPIR-V for an instruction, less its wrap flags, gives a defined value from any
  * defined operands. */
@@ -44,7 +41,7 @@ static bool keeps_defined(Isel *s, LLVMValueRef inst)
                         type_of_value(s, LLVMGetOperand(inst, 0))->kind == INTEGER));
     case LLVMShl:
     case LLVMLShr:
-    case LLVMAShr: return !may_shift_too_far(inst);
+    case LLVMAShr: return shifts_within_width(s, inst);
     case LLVMAdd:
     case LLVMSub:
     case LLVMMul:
@@ -102,30 +99,7 @@ Value select_freeze(Isel *s, LLVMValueRef inst)
     return value_of(s, value);
 }
 
-void drop_frozen_wrap_flags(Isel *s)
-{
-    Words *code = &s->b->code;
-    Map ids = {0};
-    uint32_t kept = 0;
-
-    FOR_EACH (source, &s->body.frozen->list) {
-        const Value *value = find_value(&s->values, *source);
-        if (value && value->type->form == LEGAL)
-            map_put(&s->scratch, &ids, value->id, 1);
-    }
-    for (uint32_t at = 0, length; at < code->count; at += length) {
-        const Word *inst = code->at + at;
-        length = length_of(inst);
-        if (opcode_of(inst) == SpvOpDecorate && map_get(&ids, inst[1]) &&
-            (inst[2] == SpvDecorationNoSignedWrap || inst[2] == SpvDecorationNoUnsignedWrap))
-            continue;
-        memmove(code->at + kept, inst, length * sizeof(Word));
-        kept += length;
-    }
-    code->count = kept;
-}
-
-/* ---- Throughout the module */
+/* ---- In NO_POISON mode */
 
 /* An address may keep its flags, since poison there is undefined behaviour anyway. */
 static bool passes_on_operand(LLVMValueRef inst, unsigned index)
@@ -155,70 +129,54 @@ static bool leads_to_freeze(LLVMValueRef inst)
            LLVMIsAAtomicCmpXchgInst(inst) || LLVMIsACallInst(inst) || LLVMIsAReturnInst(inst);
 }
 
-static void limit_shift(LLVMBuilderRef builder, LLVMValueRef shift)
+static Sources *all_sources(Isel *s, LLVMValueRef function)
 {
-    LLVMValueRef amount = LLVMGetOperand(shift, 1);
-    LLVMTypeRef type = LLVMTypeOf(amount);
-    bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-
-    if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind)
-        return;
-
-    LLVMTypeRef scalar = is_vector ? LLVMGetElementType(type) : type;
-    LLVMValueRef width = LLVMConstInt(scalar, LLVMGetIntTypeWidth(scalar), false);
-    if (is_vector) {
-        LLVMValueRef none = LLVMConstNull(type);
-        LLVMTypeRef word = LLVMInt32TypeInContext(LLVMGetTypeContext(type));
-        width =
-            LLVMConstShuffleVector(LLVMConstInsertElement(none, width, LLVMConstNull(word)), none,
-                                   LLVMConstNull(LLVMVectorType(word, LLVMGetVectorSize(type))));
-    }
-    LLVMSetOperand(shift, 1, LLVMBuildURem(builder, amount, width, ""));
-}
-
-static void saturate_cast(Isel *s, LLVMBuilderRef builder, LLVMValueRef cast, const char *name)
-{
-    LLVMValueRef number = LLVMGetOperand(cast, 0);
-    LLVMTypeRef types[] = {LLVMTypeOf(cast), LLVMTypeOf(number)};
-    LLVMValueRef function = LLVMGetIntrinsicDeclaration(
-        s->module, LLVMLookupIntrinsicID(name, strlen(name)), types, LENGTH(types));
-
-    LLVMReplaceAllUsesWith(
-        cast, LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, &number, 1, ""));
-    LLVMInstructionEraseFromParent(cast);
-}
-
-static void make_defined(Isel *s, LLVMBuilderRef builder, LLVMValueRef inst)
-{
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
-    bool shifts = opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr;
-
-    LLVMPositionBuilderBefore(builder, inst);
-    if (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl) {
-        LLVMSetNSW(inst, false);
-        LLVMSetNUW(inst, false);
-    }
-    if (shifts && may_shift_too_far(inst))
-        limit_shift(builder, inst);
-    if (opcode == LLVMGetElementPtr)
-        LLVMSetIsInBounds(inst, false);
-    if (opcode == LLVMFPToSI || opcode == LLVMFPToUI)
-        saturate_cast(s, builder, inst,
-                      opcode == LLVMFPToSI ? "llvm.fptosi.sat" : "llvm.fptoui.sat");
-}
-
-void remove_poison(Isel *s, LLVMValueRef function)
-{
-    Sources sources = {0};
+    Sources *sources = NEW(&s->scratch, Sources, 1);
 
     FOR_EACH_IN_FUNCTION (inst, function)
         if (leads_to_freeze(inst))
-            add_sources_of(s, &sources, inst);
-    for (uint32_t i = 0; i < sources.list.count; i++)
-        add_sources_of(s, &sources, sources.list.at[i]);
+            add_sources_of(s, sources, inst);
+    for (uint32_t i = 0; i < sources->list.count; i++)
+        add_sources_of(s, sources, sources->list.at[i]);
+    return sources;
+}
 
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(s->context);
-    FOR_EACH (source, &sources.list)
-        make_defined(s, builder, *source);
-    LLVMDisposeBuilder(builder);
+/* ---- Taking promises back */
+
+static Map ids_of(Isel *s, const Sources *sources)
+{
+    Map ids = {0};
+
+    FOR_EACH (source, &sources->list) {
+        const Value *value = find_value(&s->values, *source);
+        if (value && value->type->form == LEGAL)
+            map_put(&s->scratch, &ids, value->id, 1);
+        for (uint32_t i = 0; value && value->type->kind == POINTER && i < value->type->part_count;
+             i++)
+            map_put(&s->scratch, &ids, value->parts[i].id, 1);
+    }
+    return ids;
+}
+
+void drop_frozen_flags(Isel *s, LLVMValueRef function)
+{
+    Map ids = ids_of(s, s->mode & NO_POISON ? all_sources(s, function) : s->body.frozen);
+    Words *code = &s->b->code;
+    uint32_t kept = 0;
+
+    for (uint32_t at = 0, length; at < code->count; at += length) {
+        Word *inst = code->at + at;
+        SpvOp op = opcode_of(inst);
+        length = length_of(inst);
+        if (op == SpvOpDecorate && map_get(&ids, inst[1]) &&
+            (inst[2] == SpvDecorationNoSignedWrap || inst[2] == SpvDecorationNoUnsignedWrap))
+            continue;
+        if (op == SpvOpInBoundsPtrAccessChain && map_get(&ids, inst[2]))
+            *inst ^= op ^ SpvOpPtrAccessChain;
+        if (op == SpvOpUntypedInBoundsPtrAccessChainKHR && map_get(&ids, inst[2]))
+            *inst ^= op ^ SpvOpUntypedPtrAccessChainKHR;
+        memmove(code->at + kept, inst, length * sizeof(Word));
+        kept += length;
+    }
+    code->count = kept;
 }

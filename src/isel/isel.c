@@ -3,7 +3,6 @@
 #include "isel/annotations.h"
 #include "isel/functions/functions.h"
 #include "isel/functions/traps.h"
-#include "isel/globals/decorations.h"
 #include "isel/globals/local_memory.h"
 #include "isel/globals/startup.h"
 #include "isel/globals/symbols.h"
@@ -50,7 +49,6 @@ void isel_init(Isel *s, Arena *arena, const Target *target, LLVMModuleRef module
     s->limb = int_type(s, target_lacks(target, SpvCapabilityInt64) ? 32 : 64);
 
     number_globals(s);
-    find_decorations(s);
     plan_startup(s);
     plan_local_memory(s);
     if (mode & WHOLE_MODULE)

@@ -6,6 +6,7 @@
 ; CHECK-DAG: OpExecutionMode %[[#KERNEL]] DenormPreserve 64
 ; CHECK-DAG: OpExecutionMode %[[#KERNEL]] ContractionOff
 ; CHECK-DAG: OpDecorate %[[#]] UserSemantic "table"
+; CHECK-DAG: OpDecorate %[[#]] UserSemantic "tablet"
 ; CHECK-DAG: OpDecorate %[[#]] MaxByteOffset 64
 ; CHECK-DAG: OpDecorate %[[#]] FPRoundingMode RTP
 ; CHECK-DAG: OpDecorate %[[#]] CacheControlLoadINTEL 0 CachedINTEL
@@ -24,7 +25,7 @@
 %Image = type target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 2)
 %Sampled = type target("spirv.SampledImage", void, 1, 0, 0, 0, 0, 0, 2)
 
-@table = addrspace(1) global i32 1, !spirv.Decorations !{!{i32 5635, !"table"}}
+@table = addrspace(1) global i32 1, !spirv.Decorations !{!{i32 5635, !"table"}, !{i32 5635, !"tablet"}}
 @__spirv_BuiltInWorkgroupId = external addrspace(1) constant <3 x i32>
 
 declare <4 x float> @_Z11read_imagef11ocl_image2d11ocl_samplerDv2_i(%Image, i32, <2 x i32>)

@@ -116,15 +116,16 @@ static const Builtin *find_intrinsic(const char *name, size_t length)
 
 static const Builtin *row_of_intrinsic(Isel *s, LLVMValueRef declaration)
 {
-    static const char constrained[] = "llvm.experimental.constrained.";
+    static const char *const variants[] = {"llvm.experimental.constrained.", "llvm.vp."};
     unsigned id = LLVMGetIntrinsicID(declaration);
     size_t length = 0;
     const char *name = id ? LLVMIntrinsicGetName(id, &length) : "";
     const Builtin *row =
         id ? find_intrinsic(name + strlen("llvm."), length - strlen("llvm.")) : NULL;
 
-    if (!row && starts_with(name, constrained))
-        row = find_intrinsic(name + strlen(constrained), length - strlen(constrained));
+    for (size_t i = 0; !row && i < LENGTH(variants); i++)
+        if (starts_with(name, variants[i]))
+            row = find_intrinsic(name + strlen(variants[i]), length - strlen(variants[i]));
     if (!row && !is_foreign_intrinsic(s->target, name_of(declaration)))
         REFUSE(s, "the intrinsic %s has no meaning in SPIR-V", name_of(declaration));
     return row;

@@ -5,8 +5,6 @@
 #include "isel/legalise/shorthand.h"
 #include "isel/legalise/soft_float.h"
 
-/* llvm.is.fpclass numbers the classes from the NaNs, through minus infinity, up to infinity. */
-
 static Value magnitude_bits(Isel *s, Value x)
 {
     x = bits_of(s, x);
@@ -120,6 +118,7 @@ Value select_fused(Isel *s, const Op *op)
     return select_elementwise(s, op);
 }
 
+/* llvm.is.fpclass numbers the classes from the NaNs, through minus infinity, up to infinity. */
 Value is_in_classes(Isel *s, Value value, unsigned classes)
 {
     const Type *format = value.type;
@@ -198,13 +197,18 @@ Value select_relation(Isel *s, const Op *op)
 
 Value select_named_comparison(Isel *s, const Op *op)
 {
-    static const char *const names[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
-                                        "uno",   "ueq", "ugt", "uge", "ult", "ule", "une"};
+    static const char *const reals[] = {"oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+                                        "uno", "ueq", "ugt", "uge", "ult", "ule", "une"};
+    static const char *const integers[] = {"eq",  "ne",  "ugt", "uge", "ult",
+                                           "ule", "sgt", "sge", "slt", "sle"};
+    bool is_real = op->args[0].type->kind == FLOAT;
     unsigned length;
     const char *name = LLVMGetMDString(LLVMGetOperand(op->call, 2), &length);
-    Predicate predicate = 0;
+    Predicate predicate = is_real ? LLVMRealOEQ : LLVMIntEQ;
 
-    while (predicate < LENGTH(names) && strncmp(names[predicate], name, length) != 0)
+    /* The verifier has seen to it that there is one. */
+    for (const char *const *next = is_real ? reals : integers; strncmp(*next, name, length) != 0;
+         next++)
         predicate++;
     return compare(s, predicate, op->args[0], op->args[1]);
 }
@@ -213,7 +217,7 @@ Value select_named_comparison(Isel *s, const Op *op)
  */
 Value select_binary_operation(Isel *s, const Op *op)
 {
-    s->body.forbids_contraction = true;
+    s->body.forbids_contraction |= op->type->kind == FLOAT;
     return binary(s, op->code, op->args[0], op->args[1]);
 }
 

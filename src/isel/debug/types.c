@@ -34,7 +34,7 @@ static Word bits_of(Node type)
 
 static unsigned count_items(Node list)
 {
-    return list && LLVMIsAMDNode(list) ? MIN(LLVMGetMDNodeNumOperands(list), MAX_ITEMS) : 0;
+    return MIN(metadata_count(list), MAX_ITEMS);
 }
 
 static bool is_described_as(const Debug *d, Id type, Word instruction)

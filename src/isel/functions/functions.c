@@ -276,11 +276,9 @@ static void select_body(Isel *s, LLVMValueRef function)
         emit_startup(s);
         fill_local_memory(s, function);
     }
-    if (s->mode & NO_POISON)
-        remove_poison(s, function);
     select_blocks(s, function);
-    if (s->body.frozen)
-        drop_frozen_wrap_flags(s);
+    if (s->body.frozen || s->mode & NO_POISON)
+        drop_frozen_flags(s, function);
     if (s->body.forbids_contraction && !s->vulkan)
         EMIT_VOID(s->b, SpvOpExecutionMode, 0, SpvExecutionModeContractionOff);
     for (unsigned bits = 16; bits <= s->body.careful_widths; bits *= 2)

@@ -1,22 +1,20 @@
 #include "isel/globals/decorations.h"
 
 #include "isel/annotations.h"
-#include "isel/builtins/builtins.h"
+#include "isel/builtins/conversions.h"
 #include "isel/select.h"
 
+#include <limits.h>
+
 /* Kinds are numbered as they are first named, so one that the module has is older than a new one.
- */
-void find_decorations(Isel *s)
+ * But in the caller's context, an earlier compilation may have named them all. */
+void find_decorations(Isel *s, bool shares_context)
 {
-    unsigned newest = metadata_kind(s->context, "spvllc.newest");
+    unsigned newest = shares_context ? UINT_MAX : metadata_kind(s->context, "spvllc.newest");
 
-    s->has_decorations = metadata_kind(s->context, "spirv.Decorations") < newest ||
+    s->decorations_kind = metadata_kind(s->context, "spirv.Decorations");
+    s->has_decorations = s->decorations_kind < newest ||
                          metadata_kind(s->context, "spirv.ParameterDecorations") < newest;
-}
-
-static unsigned count_operands(LLVMValueRef node)
-{
-    return node && LLVMIsAMDNode(node) ? LLVMGetMDNodeNumOperands(node) : 0;
 }
 
 /* Makes an instruction of a node's numbers and strings, from `first` on. Its second word is the
@@ -29,7 +27,7 @@ static const Word *assemble(Isel *s, SpvOp opcode, Id target, LLVMValueRef node,
     unsigned index = first;
 
     append_words(&s->scratch, &words, WORDS(0, target));
-    for (unsigned i = first; i < count_operands(node); i++) {
+    for (unsigned i = first; i < metadata_count(node); i++) {
         LLVMValueRef item = metadata_operand(node, i);
         Words text = {0};
         if (item && LLVMIsAMDString(item)) {
@@ -56,12 +54,12 @@ static const Word *assemble(Isel *s, SpvOp opcode, Id target, LLVMValueRef node,
     return walk.fault ? NULL : words.at;
 }
 
-/* Whether the code from `start` on says the same of the same id, whatever its operands. */
-static bool is_repeated(const Isel *s, uint32_t start, const Word *inst, bool by_first_operand)
+/* Whether the code from `start` on has an instruction that begins with the same `operands`. */
+static bool is_repeated(const Isel *s, uint32_t start, const Word *inst, uint32_t operands)
 {
     FOR_EACH_INSTRUCTION (old, s->b->code.at + start, s->b->code.count - start)
-        if (opcode_of(old) == opcode_of(inst) && old[1] == inst[1] && old[2] == inst[2] &&
-            (!by_first_operand || old[3] == inst[3]))
+        if (opcode_of(old) == opcode_of(inst) && length_of(old) > operands &&
+            memcmp(old + 1, inst + 1, operands * sizeof(Word)) == 0)
             return true;
     return false;
 }
@@ -115,14 +113,14 @@ static bool may_decorate(const Isel *s, const Word *inst, Subject subject)
 
 static void decorate(Isel *s, Id id, Subject subject, LLVMValueRef list, uint32_t start)
 {
-    for (unsigned i = 0; i < count_operands(list) && !s->vulkan; i++) {
+    for (unsigned i = 0; i < metadata_count(list) && !s->vulkan; i++) {
         const Word *inst = assemble(s, SpvOpDecorate, id, metadata_operand(list, i), 0);
         if (!inst || !may_decorate(s, inst, subject))
             continue;
 
         bool may_have_several =
             inst[2] == SpvDecorationFuncParamAttr || inst[2] == SpvDecorationUserSemantic;
-        if (!is_repeated(s, start, inst, may_have_several))
+        if (!is_repeated(s, start, inst, may_have_several ? length_of(inst) - 1 : 2))
             append_words(s->arena, &s->b->code, inst, length_of(inst));
     }
 }
@@ -138,10 +136,24 @@ void decorate_global(Isel *s, LLVMValueRef global)
         decorate(s, parameter_id(i), PARAMETER, metadata_operand(lists, i), 0);
 }
 
+void decorate_stage_variable(Isel *s, LLVMValueRef variable)
+{
+    LLVMValueRef list = find_metadata(s, variable, "spirv.Decorations");
+
+    for (unsigned i = 0; i < metadata_count(list); i++) {
+        LLVMValueRef node = metadata_operand(list, i);
+        const Word *inst = assemble(s, SpvOpDecorate, SELF, node, 0);
+        if (!inst)
+            REFUSE(s, "SPIR-V has no decoration (%u, %u) for an input or output",
+                   (unsigned)metadata_integer(node, 0), (unsigned)metadata_integer(node, 1));
+        append_words(s->arena, &s->b->code, inst, length_of(inst));
+    }
+}
+
 /* The node for that decoration, or NULL. */
 static LLVMValueRef find_decoration(LLVMValueRef list, SpvDecoration decoration)
 {
-    for (unsigned i = 0; i < count_operands(list); i++)
+    for (unsigned i = 0; i < metadata_count(list); i++)
         if (metadata_integer(metadata_operand(list, i), 0) == decoration)
             return metadata_operand(list, i);
     return NULL;
@@ -151,31 +163,30 @@ static LLVMValueRef find_decoration(LLVMValueRef list, SpvDecoration decoration)
 static Value convert_as_decorated(Isel *s, LLVMValueRef inst, LLVMOpcode opcode, LLVMValueRef list)
 {
     LLVMValueRef rounding = find_decoration(list, SpvDecorationFPRoundingMode);
-    bool is_signed = opcode == LLVMSExt || opcode == LLVMSIToFP || opcode == LLVMFPToSI;
-    Callee callee = {.mangled.parameters[0].base = is_signed ? MANGLED_SIGNED : MANGLED_UNSIGNED};
+    HighBits sign =
+        opcode == LLVMSExt || opcode == LLVMSIToFP || opcode == LLVMFPToSI ? SEXT : ZEXT;
+    Conversion how = {sign, sign, find_decoration(list, SpvDecorationSaturatedConversion) != NULL,
+                      rounding ? metadata_integer(rounding, 1) % 4 : SpvFPRoundingModeMax};
 
-    callee.suffix =
-        arena_format(&s->scratch, "%s%s%s", is_signed ? "" : "u",
-                     find_decoration(list, SpvDecorationSaturatedConversion) ? "_sat" : "",
-                     rounding ? suffix_for_rounding((Word)metadata_integer(rounding, 1)) : "");
-    return select_conversion(s, &(Op){type_of_value(s, inst), VALUES(operand(s, inst, 0)), 0,
-                                      builtin_row(BUILTIN_convert), &callee});
+    return convert_number(s, operand(s, inst, 0), type_of_value(s, inst), how);
 }
 
 Value select_decorated(Isel *s, LLVMValueRef inst)
 {
-    LLVMValueRef list = find_metadata(s, inst, "spirv.Decorations");
+    LLVMValueRef list = LLVMGetMetadata(inst, s->decorations_kind);
     LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
-    uint32_t start = s->b->code.count;
-    Id first_new = LOCAL | s->b->local_types.count;
 
+    if (!list)
+        return select_operation(s, inst, opcode);
     if (opcode >= LLVMTrunc && opcode <= LLVMFPExt &&
         (find_decoration(list, SpvDecorationFPRoundingMode) ||
          find_decoration(list, SpvDecorationSaturatedConversion)))
         return convert_as_decorated(s, inst, opcode, list);
 
+    uint32_t start = s->b->code.count;
+    Id first_new = LOCAL | s->b->local_types.count;
     Value result = select_operation(s, inst, opcode);
-    if (list && result.type->form == LEGAL && result.type->kind != VOID && result.id >= first_new)
+    if (result.type->form == LEGAL && result.type->kind != VOID && result.id >= first_new)
         decorate(s, result.id, RESULT, list, start);
     return result;
 }
@@ -245,9 +256,9 @@ void declare_stated_modes(Isel *s, LLVMValueRef kernel)
             REFUSE(s,
                    "!spirv.ExecutionMode gives mode %u, which the kernel cannot have in that form",
                    (unsigned)mode);
-        if (!is_repeated(s, 0, inst,
-                         is_float_control(inst[2]) ||
-                             (length_of(inst) > 3 && mode > SpvExecutionModeRoundingModeRTZ)))
+        /* The float controls, and the vendors' modes after them, go by their first literal. */
+        bool may_have_several = mode >= SpvExecutionModeDenormPreserve && length_of(inst) > 3;
+        if (!is_repeated(s, 0, inst, may_have_several ? 3 : 2))
             append_words(s->arena, &s->b->code, inst, length_of(inst));
     }
 }

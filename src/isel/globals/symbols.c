@@ -198,23 +198,6 @@ void append_variable(Isel *s, Words *words, SpvStorageClass storage, Id type, Id
                            (Word[]){pointer, SELF, storage, initialiser}, initialiser ? 4 : 3);
 }
 
-/* Each operand of !spirv.Decorations is a decoration and its numbers. */
-static void decorate_stage_variable(Isel *s, LLVMValueRef variable)
-{
-    LLVMValueRef list = find_metadata(s, variable, "spirv.Decorations");
-    LLVMValueRef node;
-
-    for (unsigned i = 0; (node = metadata_operand(list, i)); i++) {
-        Word operands[] = {SELF, (Word)metadata_integer(node, 0), (Word)metadata_integer(node, 1)};
-        const Token *token = find_enumerant(KIND_Decoration, operands[1]);
-        if (!token || token->operand_count > 1 ||
-            (operands[1] == SpvDecorationBuiltIn && !find_enumerant(KIND_BuiltIn, operands[2])))
-            REFUSE(s, "SPIR-V has no decoration (%u, %u) for an input or output", operands[1],
-                   operands[2]);
-        emit_void(s->b, SpvOpDecorate, operands, 2U + token->operand_count);
-    }
-}
-
 Code select_variable(Isel *s, LLVMValueRef variable)
 {
     Builder *b = s->b;

@@ -63,6 +63,11 @@ static bool evaluate(LLVMOpcode opcode, uint64_t a, uint64_t b, unsigned width, 
     }
 }
 
+static bool is_shift(LLVMOpcode opcode)
+{
+    return opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr;
+}
+
 /* Expansions are written for the general case, and lean on this where an operand is known. */
 static bool fold(Isel *s, LLVMOpcode opcode, Value left, Value right, Value *result)
 {
@@ -72,7 +77,7 @@ static bool fold(Isel *s, LLVMOpcode opcode, Value left, Value right, Value *res
     bool knows_a = constant_bits(s->pool, left.id, &a);
     bool knows_b = constant_bits(s->pool, right.id, &b);
     bool joins = opcode == LLVMAdd || opcode == LLVMOr || opcode == LLVMXor;
-    bool shifts = opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr;
+    bool shifts = is_shift(opcode);
     bool scales = opcode == LLVMMul || opcode == LLVMAnd;
 
     if (knows_a && knows_b && evaluate(opcode, a, b, left.type->bits, &bits))
@@ -137,6 +142,8 @@ Value binary(Isel *s, LLVMOpcode opcode, Value left, Value right)
     if (!is_local(left.id & right.id) && type->kind == INTEGER &&
         fold(s, opcode, left, right, &folded))
         return folded;
+    if (s->mode & NO_POISON && is_shift(opcode))
+        right = AND(right, INT(right, type->bits - 1));
     if (s->vulkan)
         return shader_binary(s, op, left, right);
     return legal(type, EMIT(s->b, op, type->id, left.id, right.id));

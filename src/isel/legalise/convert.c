@@ -1,7 +1,12 @@
 /* Casts, by the rows of instructions.def. */
+#include "isel/builtins/builtins.h"
 #include "isel/legalise/shorthand.h"
 #include "isel/legalise/soft_float.h"
 #include "isel/legalise/wide.h"
+
+#include <math.h>
+
+enum { LARGEST_HALF = 65504 };
 
 typedef struct Row {
     SpvOp instruction;
@@ -92,6 +97,16 @@ static Value integer_to_integer(Isel *s, const Op *op)
     return emit_cast(s, op->code, value, type);
 }
 
+/* The number itself if the integer type can hold it, and otherwise some number that it can. */
+static Value within_range(Isel *s, Value x, const Type *type, HighBits signedness)
+{
+    double end = ldexp(1, (int)type->bits - (signedness == SEXT));
+    double lowest = signedness == ZEXT ? 0 : x.type->bits == 16 ? MAX(-end, -LARGEST_HALF) : -end;
+    Value fits = FCMP(OLT, x, REAL(x, end));
+
+    return CHOOSE(fits, CALL(fmax, x, REAL(x, lowest)), REAL(x, 0));
+}
+
 static Value float_to_integer(Isel *s, const Op *op)
 {
     const Type *type = op->type;
@@ -103,6 +118,8 @@ static Value float_to_integer(Isel *s, const Op *op)
         return outlined(s, "float_to_integer", truncate_float, &(Op){type, &value, 1});
     if (is_bool(type))
         return resize(s, convert(s, op->code, value, int_like(s, 32, type)), type, ANY);
+    if (s->mode & NO_POISON)
+        value = within_range(s, value, type, rows[op->code].signedness);
     return emit_cast(s, op->code, value, type);
 }
 

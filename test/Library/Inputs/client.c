@@ -119,6 +119,12 @@ static void check_module(LLVMMemoryBufferRef file)
     SpvllcInput own = {.name = "own"};
     char *message;
 
+    /* What an earlier compilation leaves in the context changes nothing. */
+    SpvllcOutput first;
+    own.module = LLVMModuleCreateWithNameInContext("first", context);
+    CHECK(spvllc_compile(&own, &(SpvllcOptions){.triple = "spirv64"}, &first) == SPVLLC_OK);
+    spvllc_free_output(&first);
+
     CHECK(!LLVMParseIRInContext2(context, file, &own.module, &message));
     char *before = LLVMPrintModuleToString(own.module);
     expect_the_same(&own, &options);
