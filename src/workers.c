@@ -5,6 +5,13 @@
 #include "isel/globals/symbols.h"
 #include "request.h"
 
+/* The next try has it. */
+static void need_whole_module(Worker *worker)
+{
+    if (!(worker->team->mode & WHOLE_MODULE))
+        fail_internally(&worker->failure, "selection must start again");
+}
+
 /* Of one function, or if that is NULL of all. */
 static bool find_handles(Worker *worker, Handles *h, LLVMValueRef function)
 {
@@ -14,8 +21,8 @@ static bool find_handles(Worker *worker, Handles *h, LLVMValueRef function)
     for (LLVMValueRef f = function ? function : LLVMGetFirstFunction(worker->input.module); f;
          f = function ? NULL : LLVMGetNextFunction(f))
         found |= find_old_handles(h, f);
-    if (found && !(worker->team->mode & WHOLE_MODULE))
-        fail_internally(&worker->failure, "selection must start again");
+    if (found)
+        need_whole_module(worker);
     return found;
 }
 
@@ -40,8 +47,8 @@ static void prepare(Worker *worker)
     target_init(&worker->target, team->options, LLVMGetTarget(worker->input.module),
                 &worker->failure);
     /* The shader passes look at every function. */
-    if (worker->target.flavour == VULKAN && !(team->mode & WHOLE_MODULE))
-        fail_internally(&worker->failure, "selection must start again");
+    if (worker->target.flavour == VULKAN)
+        need_whole_module(worker);
     recover_handles(worker);
     if (worker->target.flavour == VULKAN) {
         take_own_copy(&worker->input);

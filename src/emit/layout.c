@@ -479,7 +479,7 @@ Pieces lay_out(Arena *arena, const Target *target, const Program *program)
     l->requirements.version = target->min_version;
     l->next_id = 1;
     entry_points_init(&l->entry_points, arena);
-    pool_init(&l->merged, arena, 0);
+    pool_init(&l->merged, arena);
     PUSH(arena, &l->merged_places, 0);
     l->symbol_places = NEW(arena, Place, program->symbol_count);
     l->places = NEW(arena, Place *, program->pool_count);

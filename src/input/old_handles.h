@@ -3,9 +3,10 @@
  */
 #pragma once
 
+#include "input/walk.h"
 #include "support/map.h"
 
-#include <llvm-c/Core.h>
+enum { MAX_HANDLE_LEVELS = 4 };
 
 /* With no levels of indirection a value is the handle; with some, it leads to one. */
 typedef struct Handle {
@@ -27,6 +28,10 @@ static inline Handle *find_handle(const Handles *h, LLVMValueRef value)
     uint32_t position = map_get(&h->index, pointer_key(value));
     return position ? &h->list.at[position - 1] : NULL;
 }
+
+bool holds_only_pointers(LLVMTypeRef type);
+/* Whether the result is what the pointer operands are. */
+bool passes_on(LLVMValueRef inst, unsigned levels);
 
 /* Does nothing unless the value is a pointer that an argument or an instruction makes. */
 void add_handle(Handles *h, LLVMValueRef value, LLVMTypeRef type, unsigned levels);

@@ -2,11 +2,24 @@
 #pragma once
 
 #include <llvm-c/Core.h>
+#include <stdbool.h>
+#include <stddef.h>
 
 /* Of an instruction or a constant expression; otherwise 0. */
 static inline LLVMOpcode operation_of(LLVMValueRef value)
 {
     return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+}
+
+/* NULL unless the value is a direct call. */
+static inline LLVMValueRef called_function(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+static inline bool is_llvm_pointer(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declaration takes no parentheses. */

@@ -36,7 +36,7 @@ void isel_init(Isel *s, Arena *arena, const Target *target, LLVMModuleRef module
         REFUSE(s, "the data layout is big-endian, and no SPIR-V device is");
 
     s->pool = NEW(arena, Pool, 1);
-    pool_init(s->pool, arena, 0);
+    pool_init(s->pool, arena);
     s->pool->untyped_pointers = s->vulkan || target->untyped_pointers;
     s->b = NEW(arena, Builder, 1);
     builder_init(s->b, s->pool);

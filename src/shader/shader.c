@@ -285,8 +285,8 @@ static Shader *new_shader(Interface *interface, const Program *program)
     interface->pool = pool;
     pool->untyped_pointers = false;
     builder_init(s->b, pool);
-    pool_init(&s->bodies, arena, 0);
-    pool_init(&s->formats, arena, 0);
+    pool_init(&s->bodies, arena);
+    pool_init(&s->formats, arena);
     s->u32 = int_type_id(pool, 32);
     s->u32_pair = vector_type_id(pool, s->u32, 2);
     s->boolean = bool_type_id(pool);

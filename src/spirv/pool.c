@@ -5,11 +5,11 @@ typedef struct PoolSlot {
     Id id;
 } PoolSlot;
 
-void pool_init(Pool *pool, Arena *arena, uint32_t index)
+void pool_init(Pool *pool, Arena *arena)
 {
     static const Word nothing[4] = {1U << SpvWordCountShift | SpvOpNop};
 
-    *pool = (Pool){.arena = arena, .index = index, .table_size = 512};
+    *pool = (Pool){.arena = arena, .table_size = 512};
     pool->table = NEW(arena, PoolSlot, pool->table_size);
     RESERVE(arena, &pool->entries, 128);
     PUSH(arena, &pool->entries, {.words = nothing});

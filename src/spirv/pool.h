@@ -45,7 +45,7 @@ typedef struct Pool {
     bool untyped_pointers;
 } Pool;
 
-void pool_init(Pool *pool, Arena *arena, uint32_t index);
+void pool_init(Pool *pool, Arena *arena);
 Id intern_words(Pool *pool, const Word *words, uint32_t count);
 
 /* An entry of one instruction. */

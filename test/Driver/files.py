@@ -158,6 +158,10 @@ def test_failed_writes():
     expect_error(attempt("in.ll", "-o", "out.spv", preexec_fn=limit_size), b"File too large")
     expect_error(attempt("in.ll", "-o", "/dev/full"), b"No space left")
     expect_error(attempt("in.ll", "-o", "missing/out.spv"), b"No such file")
+    others = "--depfile=out.d", "--reflect=out.json", "--target-env=vulkan1.3"
+    expect_error(attempt("in.ll", *others, "-o", "missing/out.spv"), b"No such file")
+    expect_error(attempt("in.ll", *others, "-o", "out.h", "--c-name=1"), b"C identifier")
+    expect_error(attempt("in.ll", "--depfile=missing/out.d", "-o", "out.spv"), b"No such file")
     expect_error(attempt("-o", "out.spv", input=b"define"), b"error")
     reader, writer = os.pipe()
     os.close(reader)

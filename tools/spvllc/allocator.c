@@ -1,48 +1,10 @@
 /* LLVM makes a function's objects one after another, walks them several times, and frees them all
  * together. So its `new` is replaced by one that hands out a page in order, and takes the page back
  * once all of it is free: the walks then read memory in sequence. */
-#include "allocator.h"
-
 #include "crash.h"
 
-#include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-
-enum { HUGE_PAGE = 2 << 20, FIRST_STEP = 132 << 10, HEAP_STEP = 64 << 20, MAX_STEP = 1 << 30 };
-
-/* Only the heap's first step gets huge pages, so it should be enough, but not use up a limit. */
-static size_t heap_step(size_t input_size)
-{
-    size_t step = HEAP_STEP + (input_size < MAX_STEP / 128 ? 128 * input_size : MAX_STEP);
-    struct rlimit limit;
-
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 8 < step)
-        step = limit.rlim_cur / 8;
-    if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur / 8 < step)
-        step = limit.rlim_cur / 8;
-    return step;
-}
-
-/* A huge page costs as much as forty faults on small ones, and few modules take fewer. */
-void prepare_heap(size_t input_size)
-{
-    size_t step = heap_step(input_size);
-
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_MMAP_THRESHOLD, HEAP_STEP / 2);
-    mallopt(M_TRIM_THRESHOLD, -1);
-    mallopt(M_TOP_PAD, (int)step);
-
-    /* A block that cannot fit makes the heap grow, and then fills it up to an untouched huge page.
-     */
-    char *volatile block = malloc(FIRST_STEP);
-    size_t gap = FIRST_STEP + -(uintptr_t)(block + FIRST_STEP + 64) % HUGE_PAGE + 64;
-    madvise(block + gap, step, MADV_HUGEPAGE);
-    block = realloc(block, gap);
-}
 
 /* A sanitizer has its own. */
 #ifndef SPVLLC_SANITIZE

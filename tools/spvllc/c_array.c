@@ -1,7 +1,5 @@
 #include "c_array.h"
 
-#include "files.h"
-
 #include <ctype.h>
 #include <stdint.h>
 #include <string.h>
@@ -27,7 +25,7 @@ static const char *array_name(const Command *c)
     return c->array_name;
 }
 
-void write_c_array(const Command *command, const SpvllcOutput *module)
+SpvllcPiece format_c_array(const Command *command, const SpvllcOutput *module)
 {
     const uint32_t *words = module->data;
     Buffer buffer;
@@ -38,5 +36,5 @@ void write_c_array(const Command *command, const SpvllcOutput *module)
     for (size_t i = 0; i < module->size / sizeof *words; i++)
         fprintf(text, "%s0x%08x,", i % WORDS_PER_LINE ? " " : "\n    ", words[i]);
     fputs("\n};\n", text);
-    write_buffer(command->output, &buffer);
+    return close_buffer(&buffer);
 }

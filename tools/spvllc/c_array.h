@@ -3,4 +3,4 @@
 
 #include "command.h"
 
-void write_c_array(const Command *command, const SpvllcOutput *module);
+SpvllcPiece format_c_array(const Command *command, const SpvllcOutput *module);

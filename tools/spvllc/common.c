@@ -1,8 +1,6 @@
 #include "common.h"
 
-#include <spvllc/spvllc.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -62,4 +60,18 @@ void add_string(Strings *strings, const char *item)
         strings->at = (const char **)reallocate((void *)strings->at, (2 * count + 2) * sizeof item);
     strings->at[count] = item;
     strings->at[count + 1] = NULL;
+}
+
+FILE *open_buffer(Buffer *buffer)
+{
+    if (!(buffer->stream = open_memstream(&buffer->data, &buffer->size)))
+        die("out of memory");
+    return buffer->stream;
+}
+
+SpvllcPiece close_buffer(Buffer *buffer)
+{
+    if (ferror(buffer->stream) || fclose(buffer->stream) != 0)
+        die("out of memory");
+    return (SpvllcPiece){buffer->data, buffer->size};
 }

@@ -1,8 +1,8 @@
 /* The tool's own diagnostics, and the strings that it never frees. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <spvllc/spvllc.h>
+#include <stdio.h>
 #include <stdnoreturn.h>
 
 /* Prints one line and exits with status 1. */
@@ -20,3 +20,13 @@ typedef struct Strings {
 
 void add_string(Strings *strings, const char *item);
 void *reallocate(void *memory, size_t size);
+
+/* Text that is printed to memory. */
+typedef struct Buffer {
+    FILE *stream;
+    char *data;
+    size_t size;
+} Buffer;
+
+FILE *open_buffer(Buffer *buffer);
+SpvllcPiece close_buffer(Buffer *buffer);

@@ -6,7 +6,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum { SIGNAL_STACK_SIZE = 64 << 10 };
@@ -69,20 +68,6 @@ void add_signal_stack(void *unused)
     stack = (stack_t){.ss_sp = malloc(SIGNAL_STACK_SIZE), .ss_size = SIGNAL_STACK_SIZE};
     if (stack.ss_sp)
         sigaltstack(&stack, NULL);
-}
-
-/* One wrong bit can make LLVM's reader fill tens of gigabytes. Stacks count too, and so would a
- * sanitizer's shadow memory. */
-void limit_memory(size_t input_size, unsigned threads)
-{
-    rlim_t enough = (1 << 30) + 1024 * (rlim_t)input_size + ((rlim_t)threads << 24);
-    struct rlimit limit;
-
-#ifdef SPVLLC_SANITIZE
-    enough = RLIM_INFINITY;
-#endif
-    if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur > enough)
-        setrlimit(RLIMIT_DATA, &(struct rlimit){enough, limit.rlim_max});
 }
 
 void catch_crashes(const char *input_name)

@@ -1,10 +1,8 @@
 /* Turns a crash into one diagnostic: bad input if LLVM was reading it, else an internal error. */
 #pragma once
 
-#include <stddef.h>
 #include <stdnoreturn.h>
 
-void limit_memory(size_t input_size, unsigned threads);
 void catch_crashes(const char *input_name);
 noreturn void run_out_of_memory(void);
 /* Lets a new thread report that its stack overflowed. It suits SpvllcOptions.on_thread_start. */

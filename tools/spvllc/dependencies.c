@@ -1,7 +1,5 @@
 #include "dependencies.h"
 
-#include "files.h"
-
 #include <stdio.h>
 #include <string.h>
 
@@ -16,7 +14,7 @@ static void put_path(FILE *text, const char *path)
     }
 }
 
-void write_dependencies(const Command *command, const SpvllcInput *rules)
+SpvllcPiece format_dependencies(const Command *command, const SpvllcInput *rules)
 {
     const size_t skip = strlen(RULE_TARGET ":");
     Buffer buffer;
@@ -33,5 +31,5 @@ void write_dependencies(const Command *command, const SpvllcInput *rules)
         }
     }
     fputc('\n', text);
-    write_buffer(command->dependency_file, &buffer);
+    return close_buffer(&buffer);
 }

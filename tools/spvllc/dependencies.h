@@ -7,4 +7,4 @@
 #define RULE_TARGET "out"
 
 /* `rules` has clang's rule for each input that is source code. */
-void write_dependencies(const Command *command, const SpvllcInput *rules);
+SpvllcPiece format_dependencies(const Command *command, const SpvllcInput *rules);

@@ -51,10 +51,12 @@ SpvllcInput read_file(const char *path)
     return input;
 }
 
-static bool write_all(int file, const SpvllcPiece *pieces, size_t count)
+static bool write_all(int descriptor, const File *file)
 {
     static char buffer[256 << 10];
-    FILE *stream = file < 0 ? NULL : fdopen(file, "w");
+    const SpvllcPiece *pieces = file->pieces ? file->pieces : &file->whole;
+    size_t count = file->pieces ? file->piece_count : 1;
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     bool done = stream && setvbuf(stream, buffer, count > 1 ? _IOFBF : _IONBF, sizeof buffer) == 0;
 
     for (size_t i = 0; done && i < count; i++)
@@ -71,11 +73,19 @@ static const char *final_name(const char *path)
         ssize_t length = readlink(path, target, sizeof target);
         if (length < 0)
             return path;
-        const char *slash = strrchr(path, '/');
-        int folder = *target == '/' || !slash ? 0 : (int)(slash + 1 - path);
+        int folder = *target == '/' ? 0 : (int)(base_name(path) - path);
         path = format_text("%.*s%.*s", folder, path, (int)length, target);
     }
     die("cannot write '%s': %s", path, strerror(ELOOP));
+}
+
+/* A process's number would not do: containers that share a folder have the same ones. */
+static const char *temporary_beside(const char *path)
+{
+    unsigned long long number = 0;
+
+    (void)!getentropy(&number, sizeof number);
+    return format_text("%.*s.spvllc-%llx", (int)(base_name(path) - path), path, number);
 }
 
 /* Renaming over a file makes ext4 start writing to disk, a tenth of a small module's time.
@@ -87,29 +97,6 @@ static bool put_in_place(const char *temporary, const char *path)
     return rename(temporary, path) == 0;
 }
 
-/* Signals wait until the temporary file is in place or gone. */
-static bool replace_file(const char *path, const struct stat *old, const SpvllcPiece *pieces,
-                         size_t count)
-{
-    const char *slash = strrchr(path, '/');
-    char *temporary =
-        format_text("%.*s.spvllc-%d", slash ? (int)(slash + 1 - path) : 0, path, (int)getpid());
-    sigset_t all;
-    sigset_t before;
-
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    int file =
-        open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? old->st_mode & 0777 : 0666);
-    bool done = write_all(file, pieces, count) && put_in_place(temporary, path);
-    int error = errno;
-    if (!done && file >= 0)
-        unlink(temporary);
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    errno = error;
-    return done;
-}
-
 /* Such a name may lead to a regular file, but one that the caller has open, as for a log. */
 static bool names_descriptor(const char *path)
 {
@@ -117,28 +104,68 @@ static bool names_descriptor(const char *path)
            strstr(path, "/proc/self/fd/") == path;
 }
 
-void write_pieces(const char *path, const SpvllcPiece *pieces, size_t count)
+static noreturn void fail_to_write(const File *file, int error)
 {
-    struct stat old;
-    bool is_standard = strcmp(path, "-") == 0;
-    bool exists = !is_standard && stat(path, &old) == 0;
-    bool done;
-
-    if (is_standard || (exists && (!S_ISREG(old.st_mode) || names_descriptor(path)))) {
-        signal(SIGPIPE, SIG_IGN);
-        done = write_all(is_standard ? dup(STDOUT_FILENO)
-                                     : open(path, O_WRONLY | O_APPEND | O_CLOEXEC),
-                         pieces, count);
-    } else {
-        done = replace_file(final_name(path), exists ? &old : NULL, pieces, count);
-    }
-    if (!done)
-        die("cannot write '%s': %s", is_standard ? "<stdout>" : path, strerror(errno));
+    die("cannot write '%s': %s", strcmp(file->path, "-") ? file->path : "<stdout>",
+        strerror(error));
 }
 
-void write_file(const char *path, const void *data, size_t size)
+/* A regular file, to be written under another name and then put in its place. */
+typedef struct Replacement {
+    const File *file;
+    const char *path, *temporary;
+    mode_t mode;
+} Replacement;
+
+/* Signals wait until each temporary file is in place or gone. */
+static void replace_files(const Replacement *list, size_t count)
 {
-    write_pieces(path, &(SpvllcPiece){data, size}, 1);
+    const File *failed = NULL;
+    size_t made = 0;
+    sigset_t all;
+    sigset_t before;
+
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    for (const Replacement *r = list; !failed && r < list + count; r++) {
+        int file = open(r->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, r->mode);
+        made += file >= 0;
+        failed = write_all(file, r->file) ? NULL : r->file;
+    }
+    for (const Replacement *r = list; !failed && r < list + count; r++)
+        failed = put_in_place(r->temporary, r->path) ? NULL : r->file;
+
+    int error = errno;
+    while (failed && made--)
+        unlink(list[made].temporary);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    if (failed)
+        fail_to_write(failed, error);
+}
+
+void write_files(const File *files, size_t count)
+{
+    Replacement *list = reallocate(NULL, (count + 1) * sizeof *list);
+    size_t regular = 0;
+
+    for (const File *file = files; file < files + count; file++) {
+        struct stat old;
+        bool is_standard = strcmp(file->path, "-") == 0;
+        bool exists = !is_standard && stat(file->path, &old) == 0;
+
+        if (is_standard || (exists && (!S_ISREG(old.st_mode) || names_descriptor(file->path)))) {
+            signal(SIGPIPE, SIG_IGN);
+            if (!write_all(is_standard ? dup(STDOUT_FILENO)
+                                       : open(file->path, O_WRONLY | O_APPEND | O_CLOEXEC),
+                           file))
+                fail_to_write(file, errno);
+            continue;
+        }
+        const char *path = final_name(file->path);
+        list[regular++] =
+            (Replacement){file, path, temporary_beside(path), exists ? old.st_mode & 0777 : 0666};
+    }
+    replace_files(list, regular);
 }
 
 void protect_input(const char *input, const char *output)
@@ -149,18 +176,4 @@ void protect_input(const char *input, const char *output)
     if (output && strcmp(output, "-") != 0 && stat(output, &out) == 0 && S_ISREG(out.st_mode) &&
         stat(input, &in) == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
         die("writing '%s' would destroy the input '%s'; name another file", output, input);
-}
-
-FILE *open_buffer(Buffer *buffer)
-{
-    if (!(buffer->stream = open_memstream(&buffer->data, &buffer->size)))
-        die("out of memory");
-    return buffer->stream;
-}
-
-void write_buffer(const char *path, Buffer *buffer)
-{
-    if (ferror(buffer->stream) || fclose(buffer->stream) != 0)
-        die("out of memory");
-    write_file(path, buffer->data, buffer->size);
 }

@@ -1,9 +1,9 @@
-#include "allocator.h"
 #include "c_array.h"
 #include "clang.h"
 #include "crash.h"
 #include "dependencies.h"
 #include "files.h"
+#include "heap.h"
 #include "process.h"
 #include "stopwatch.h"
 
@@ -49,7 +49,7 @@ static SpvllcInput gather(const Command *command, SpvllcInput *rules)
         size += inputs[i].size;
     }
     const char *name = count == 1 ? inputs->name : format_text("%s and others", inputs->name);
-    prepare_heap(size);
+    use_huge_pages(size);
     limit_memory(size, command->options.threads);
     catch_crashes(name);
     if (count == 1)
@@ -94,6 +94,25 @@ static void validate(const SpvllcInput *input, Command command, SpvllcOutput mod
     }
 }
 
+static void write_outputs(const Command *command, const SpvllcOutput *output,
+                          const SpvllcInput *rules)
+{
+    File files[3];
+    size_t count = 0;
+
+    if (rules)
+        files[count++] = (File){command->dependency_file, format_dependencies(command, rules)};
+    if (output->reflection)
+        files[count++] =
+            (File){command->reflection, {output->reflection, strlen(output->reflection)}};
+    if (command->type == FILE_C)
+        files[count++] = (File){command->output, format_c_array(command, output)};
+    else if (command->type != FILE_NULL)
+        files[count++] = (File){
+            command->output, {output->data, output->size}, output->pieces, output->piece_count};
+    write_files(files, count);
+}
+
 int main(int argc, char **argv)
 {
     Command command = parse_command(argc, argv);
@@ -113,16 +132,7 @@ int main(int argc, char **argv)
         validate(&input, command, output);
 
     enter(&command, "files");
-    if (rules)
-        write_dependencies(&command, rules);
-    if (output.reflection)
-        write_file(command.reflection, output.reflection, strlen(output.reflection));
-    if (command.type == FILE_C)
-        write_c_array(&command, &output);
-    else if (command.type != FILE_NULL && output.pieces)
-        write_pieces(command.output, output.pieces, output.piece_count);
-    else if (command.type != FILE_NULL)
-        write_file(command.output, output.data, output.size);
+    write_outputs(&command, &output, rules);
     if (command.time)
         print_phases();
     /* LLVM's static destructors have nothing to save. */

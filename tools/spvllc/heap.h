@@ -1,0 +1,8 @@
+/* Memory for a process that compiles once and exits. */
+#pragma once
+
+#include <stddef.h>
+
+/* Call them before anything large is allocated. */
+void use_huge_pages(size_t input_size);
+void limit_memory(size_t input_size, unsigned threads);
