@@ -1,6 +1,7 @@
 #include "input/input.h"
 
 #include "input/text.h"
+#include "input/walk.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -272,6 +273,17 @@ static void drop_body(const Input *input, LLVMValueRef function)
     LLVMAppendBasicBlockInContext(input->context, function, "");
 }
 
+static void load_body(Input *input, LLVMValueRef function)
+{
+    reading = true;
+    LLVMRunFunctionPassManager(input->body_reader, function);
+    drop_alias_metadata(input, function);
+    bool broken = LLVMVerifyFunction(function, LLVMReturnStatusAction);
+    reading = false;
+    if (broken)
+        fail(input->arena->failure, "the IR is not valid");
+}
+
 void read_body(Input *input, LLVMValueRef function)
 {
     if (!input->body_reader || LLVMIsDeclaration(function))
@@ -282,11 +294,48 @@ void read_body(Input *input, LLVMValueRef function)
     /* Only a kernel's parameters keep their names, and naming values is slow. */
     LLVMContextSetDiscardValueNames(input->context,
                                     LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv);
-    reading = true;
-    LLVMRunFunctionPassManager(input->body_reader, function);
-    drop_alias_metadata(input, function);
-    bool broken = LLVMVerifyFunction(function, LLVMReturnStatusAction);
-    reading = false;
-    if (broken)
-        fail(input->arena->failure, "the IR is not valid");
+    load_body(input, function);
+}
+
+static bool is_unread(LLVMValueRef value)
+{
+    return LLVMIsAFunction(value) && !LLVMIsDeclaration(value) && !LLVMGetFirstBasicBlock(value);
+}
+
+static void load_with_callees(Input *input, LLVMValueRef root)
+{
+    Vec(LLVMValueRef) pending = {0};
+
+    PUSH(input->arena, &pending, root);
+    while (pending.count) {
+        LLVMValueRef function = pending.at[--pending.count];
+        if (!is_unread(function))
+            continue;
+        load_body(input, function);
+        FOR_EACH_IN_FUNCTION (inst, function)
+            if (LLVMIsACallInst(inst) && is_unread(LLVMGetCalledValue(inst)))
+                PUSH(input->arena, &pending, LLVMGetCalledValue(inst));
+    }
+}
+
+bool keep_only_kernels(Input *input)
+{
+    if (LLVMGetNamedMetadataNumOperands(input->module, "llvm.dbg.cu"))
+        return false;
+    for (LLVMValueRef f = LLVMGetFirstFunction(input->module); f; f = LLVMGetNextFunction(f))
+        if (LLVMGetFunctionCallConv(f) == LLVMSPIRKERNELCallConv)
+            load_with_callees(input, f);
+    for (LLVMValueRef f = LLVMGetFirstFunction(input->module), next; f; f = next) {
+        next = LLVMGetNextFunction(f);
+        if (!is_unread(f))
+            continue;
+        if (LLVMGetFirstUse(f) ||
+            LLVMGetStringAttributeAtIndex(f, LLVMAttributeFunctionIndex, "hlsl.shader",
+                                          strlen("hlsl.shader")))
+            return false;
+        LLVMDeleteFunction(f);
+    }
+    LLVMDisposePassManager(input->body_reader);
+    input->body_reader = NULL;
+    return true;
 }

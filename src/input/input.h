@@ -37,3 +37,6 @@ static inline size_t stack_size_for(const SpvllcInput *source, const SpvllcOptio
 
 /* Does nothing unless the input is lazy. The body read before is dropped, for good. */
 void read_body(Input *input, LLVMValueRef function);
+/* Makes a lazy module one that has just its kernels and what they call, all read. False if more may
+ * matter, as with debug information, HLSL or a function's address; the module is then of no use. */
+bool keep_only_kernels(Input *input);

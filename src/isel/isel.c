@@ -119,8 +119,9 @@ void locate_failure(Isel *s)
         return;
     set_failure_scope(failure,
                       LLVMIsAGlobalVariable(s->symbol) ? "variable"
-                      : is_kernel(s->symbol)           ? "kernel"
-                                                       : "function",
+                      : !is_kernel(s->symbol)          ? "function"
+                      : s->target->hlsl                ? "shader"
+                                                       : "kernel",
                       name_of(s->symbol));
     if (inst && LLVMGetDebugLocLine(inst)) {
         LLVMMetadataRef scope = LLVMDILocationGetScope(LLVMInstructionGetDebugLoc(inst));

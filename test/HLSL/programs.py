@@ -65,7 +65,9 @@ struct Sink {
 };
 RWStructuredBuffer<uint> Even, Odd;
 static uint history[2][3];
-void order(inout uint low, inout uint high) { if (low > high) { uint was = low; low = high; high = was; } }
+void order(inout uint low, inout uint high) {
+  if (low > high) { uint was = low; low = high; high = was; }
+}
 void split(uint value, out uint2 halves) { halves = uint2(value & 0xFFFF, value >> 16); }
 
 [numthreads(4, 1, 1)]

@@ -268,6 +268,11 @@ Id resource_length(Shader *s, Place place, uint32_t stride)
     if (stride % 4 == 2 && target_has(s->target, SpvCapabilityStorageBuffer16BitAccess)) {
         need_capability(s->b, SpvCapabilityStorageBuffer16BitAccess);
         view = INTERN(s->pool, SpvOpTypeInt, SELF, 16, 0);
+    } else if (stride == 2) {
+        fail(here(s),
+             "the elements of '%s' are smaller than a word, so the target cannot count them; pass "
+             "the length in a constant",
+             object->name);
     }
 
     uint32_t size = flat_size_of(s, view);
