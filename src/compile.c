@@ -43,10 +43,12 @@ static void select_program(Request *request, Team *team)
     const SpvllcInput *source = request->input;
     const SpvllcOptions *options = request->options;
     Mode mode = may_stream(source, options) ? 0 : WHOLE_MODULE;
+    Extent extent = mode ? EVERY_BODY : NO_BODIES;
 
     for (;;) {
         uint32_t threads = mode & WHOLE_MODULE ? 1 : choose_thread_count(source, options);
-        *team = (Team){source, options, mode, NEW(&request->arena, Worker, threads), threads};
+        *team =
+            (Team){source, options, mode, extent, NEW(&request->arena, Worker, threads), threads};
         if (run_team(team))
             return;
 
@@ -56,6 +58,8 @@ static void select_program(Request *request, Team *team)
             fail_as(&request->failure, &worker->failure);
         }
         mode = next_mode(team);
+        if (mode & WHOLE_MODULE && extent == NO_BODIES)
+            extent = worker->target.whole_program ? REACHED_BODIES : EVERY_BODY;
         disband_team(team);
     }
 }

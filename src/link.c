@@ -28,12 +28,12 @@ static void link_all(Request *request, void *state)
 {
     Linking *l = state;
 
-    open_input(&l->input, &request->arena, l->sources, false);
+    open_input(&l->input, &request->arena, l->sources, EVERY_BODY);
     take_own_copy(&l->input);
     LLVMModuleRef whole = l->input.module;
     for (size_t i = 1; i < l->count; i++) {
         request->input = &l->sources[i];
-        open_input(&l->input, &request->arena, request->input, false);
+        open_input(&l->input, &request->arena, request->input, EVERY_BODY);
         take_own_copy(&l->input);
         check_pointer_sizes(request, whole, l->input.module);
         if (LLVMLinkModules2(whole, l->input.module))

@@ -39,23 +39,16 @@ static void recover_handles(Worker *worker)
     verify_input(&worker->input);
 }
 
-/* False for a worker that is not needed. */
-static bool prepare(Worker *worker)
+static void prepare(Worker *worker)
 {
     Team *team = worker->team;
-    Mode mode = team->mode;
 
-    open_input(&worker->input, &worker->arena, team->source, !(team->mode & WHOLE_MODULE));
+    open_input(&worker->input, &worker->arena, team->source, team->extent);
     target_init(&worker->target, team->options, LLVMGetTarget(worker->input.module),
                 &worker->failure);
-    /* The shader passes want all that a kernel reaches at once, in one pool. */
-    if (worker->target.flavour == VULKAN && !(mode & WHOLE_MODULE)) {
-        if (worker != team->workers)
-            return false;
-        if (!keep_only_kernels(&worker->input))
-            need_whole_module(worker);
-        mode |= WHOLE_MODULE;
-    }
+    /* The shader passes look at every function. */
+    if (worker->target.flavour == VULKAN)
+        need_whole_module(worker);
     recover_handles(worker);
     if (worker->target.flavour == VULKAN) {
         take_own_copy(&worker->input);
@@ -63,9 +56,8 @@ static bool prepare(Worker *worker)
     }
     /* HLSL reaches buffers through address space 0, and saying so now saves a second start. */
     isel_init(&worker->isel, &worker->arena, &worker->target, worker->input.module,
-              mode | (worker->target.hlsl ? PRIVATE_IS_GENERIC : 0));
+              team->mode | (worker->target.hlsl ? PRIVATE_IS_GENERIC : 0));
     find_decorations(&worker->isel, worker->input.is_borrowed);
-    return true;
 }
 
 static void open_queue(Worker *worker)
@@ -118,8 +110,7 @@ __attribute__((noinline)) static void select_symbols(Worker *worker)
     bool is_first = worker == worker->team->workers;
     uint32_t symbol;
 
-    if (!prepare(worker))
-        return;
+    prepare(worker);
     if (is_first) {
         enter_phase(worker->team->options, "select");
         open_queue(worker);

@@ -24,6 +24,7 @@ typedef struct Team {
     const SpvllcInput *source;
     const SpvllcOptions *options;
     Mode mode;
+    Extent extent;
     Worker *workers; /* the first runs on the caller's thread */
     uint32_t worker_count;
     Program program;

@@ -357,7 +357,7 @@ static bool takes_only_ids(const Pool *pool, const Word *inst)
 {
     ExtendedSet set = extended_set_of(pool, inst);
 
-    if (set != SET_OPENCL && set != SET_GLSL)
+    if (set == SET_UNKNOWN)
         return false;
     return count_leading_ids(find_token(&extended_sets[set].instructions, inst[4])) == ALL_IDS;
 }

@@ -1,5 +1,6 @@
 #include "input/input.h"
 
+#include "input/prune.h"
 #include "input/text.h"
 #include "input/walk.h"
 
@@ -126,11 +127,8 @@ static void drop_alias_metadata(const Input *input, LLVMValueRef function)
 {
     unsigned kind = LLVMGetMDKindIDInContext(input->context, "tbaa", strlen("tbaa"));
 
-    for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
-         block = LLVMGetPreviousBasicBlock(block))
-        for (LLVMValueRef inst = LLVMGetLastInstruction(block); inst;
-             inst = LLVMGetPreviousInstruction(inst))
-            LLVMSetMetadata(inst, kind, NULL);
+    FOR_EACH_IN_FUNCTION (inst, function)
+        LLVMSetMetadata(inst, kind, NULL);
 }
 
 static bool is_broken(Input *input)
@@ -210,7 +208,16 @@ void verify_input(Input *input)
         fail_to_verify(input);
 }
 
-void open_input(Input *input, Arena *arena, const SpvllcInput *source, bool lazily)
+static void read_reached_bodies(Input *input)
+{
+    reading = true;
+    prune_module(input->arena, input->module, input->body_reader);
+    reading = false;
+    LLVMDisposePassManager(input->body_reader);
+    input->body_reader = NULL;
+}
+
+void open_input(Input *input, Arena *arena, const SpvllcInput *source, Extent extent)
 {
     input->arena = arena;
     input->name = source->name ? source->name : "<input>";
@@ -225,9 +232,11 @@ void open_input(Input *input, Arena *arena, const SpvllcInput *source, bool lazi
         fail(arena->failure, "the input is larger than the limit of 1 GiB");
     open_context(input);
     if (is_bitcode(source))
-        parse_bitcode(input, source, lazily);
+        parse_bitcode(input, source, extent != EVERY_BODY);
     else
         parse_text(input, source);
+    if (input->body_reader && extent == REACHED_BODIES)
+        read_reached_bodies(input);
 
     for (LLVMValueRef f = LLVMGetFirstFunction(input->module); f; f = LLVMGetNextFunction(f))
         drop_alias_metadata(input, f);
@@ -273,17 +282,6 @@ static void drop_body(const Input *input, LLVMValueRef function)
     LLVMAppendBasicBlockInContext(input->context, function, "");
 }
 
-static void load_body(Input *input, LLVMValueRef function)
-{
-    reading = true;
-    LLVMRunFunctionPassManager(input->body_reader, function);
-    drop_alias_metadata(input, function);
-    bool broken = LLVMVerifyFunction(function, LLVMReturnStatusAction);
-    reading = false;
-    if (broken)
-        fail(input->arena->failure, "the IR is not valid");
-}
-
 void read_body(Input *input, LLVMValueRef function)
 {
     if (!input->body_reader || LLVMIsDeclaration(function))
@@ -292,50 +290,12 @@ void read_body(Input *input, LLVMValueRef function)
         drop_body(input, input->last_read);
     input->last_read = function;
     /* Only a kernel's parameters keep their names, and naming values is slow. */
-    LLVMContextSetDiscardValueNames(input->context,
-                                    LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv);
-    load_body(input, function);
-}
-
-static bool is_unread(LLVMValueRef value)
-{
-    return LLVMIsAFunction(value) && !LLVMIsDeclaration(value) && !LLVMGetFirstBasicBlock(value);
-}
-
-static void load_with_callees(Input *input, LLVMValueRef root)
-{
-    Vec(LLVMValueRef) pending = {0};
-
-    PUSH(input->arena, &pending, root);
-    while (pending.count) {
-        LLVMValueRef function = pending.at[--pending.count];
-        if (!is_unread(function))
-            continue;
-        load_body(input, function);
-        FOR_EACH_IN_FUNCTION (inst, function)
-            if (LLVMIsACallInst(inst) && is_unread(LLVMGetCalledValue(inst)))
-                PUSH(input->arena, &pending, LLVMGetCalledValue(inst));
-    }
-}
-
-bool keep_only_kernels(Input *input)
-{
-    if (LLVMGetNamedMetadataNumOperands(input->module, "llvm.dbg.cu"))
-        return false;
-    for (LLVMValueRef f = LLVMGetFirstFunction(input->module); f; f = LLVMGetNextFunction(f))
-        if (LLVMGetFunctionCallConv(f) == LLVMSPIRKERNELCallConv)
-            load_with_callees(input, f);
-    for (LLVMValueRef f = LLVMGetFirstFunction(input->module), next; f; f = next) {
-        next = LLVMGetNextFunction(f);
-        if (!is_unread(f))
-            continue;
-        if (LLVMGetFirstUse(f) ||
-            LLVMGetStringAttributeAtIndex(f, LLVMAttributeFunctionIndex, "hlsl.shader",
-                                          strlen("hlsl.shader")))
-            return false;
-        LLVMDeleteFunction(f);
-    }
-    LLVMDisposePassManager(input->body_reader);
-    input->body_reader = NULL;
-    return true;
+    LLVMContextSetDiscardValueNames(input->context, !is_kernel(function));
+    reading = true;
+    LLVMRunFunctionPassManager(input->body_reader, function);
+    drop_alias_metadata(input, function);
+    bool broken = LLVMVerifyFunction(function, LLVMReturnStatusAction);
+    reading = false;
+    if (broken)
+        fail(input->arena->failure, "the IR is not valid");
 }

@@ -17,11 +17,14 @@ typedef struct Input {
     char complaint[512]; /* the first error that LLVM reported */
 } Input;
 
+/* How much of bitcode is read on opening it. Text is always read whole. */
+typedef enum Extent { EVERY_BODY, REACHED_BODIES, NO_BODIES } Extent;
+
 bool is_bitcode(const SpvllcInput *source);
 
-/* `input` starts zeroed, and is closed even if this fails. Text is never lazy. Opening it
- * again reads another module into the same context. */
-void open_input(Input *input, Arena *arena, const SpvllcInput *source, bool lazily);
+/* `input` starts zeroed, and is closed even if this fails. Opening it again reads another module
+ * into the same context. */
+void open_input(Input *input, Arena *arena, const SpvllcInput *source, Extent extent);
 void close_input(Input *input);
 
 /* Call it before changing the module. Returns whether `module` is now another. */
@@ -35,8 +38,5 @@ static inline size_t stack_size_for(const SpvllcInput *source, const SpvllcOptio
     return (8 << 20) + (options->skip_cleanup ? 0 : 256 * MIN(source->size, (size_t)4 << 20));
 }
 
-/* Does nothing unless the input is lazy. The body read before is dropped, for good. */
+/* Does nothing unless it was opened with NO_BODIES. The body read before is dropped, for good. */
 void read_body(Input *input, LLVMValueRef function);
-/* Makes a lazy module one that has just its kernels and what they call, all read. False if more may
- * matter, as with debug information, HLSL or a function's address; the module is then of no use. */
-bool keep_only_kernels(Input *input);

@@ -1,4 +1,4 @@
-/* Going through LLVM's instructions. */
+/* Going through LLVM's instructions, and the questions most often asked on the way. */
 #pragma once
 
 #include <llvm-c/Core.h>
@@ -15,6 +15,11 @@ static inline LLVMOpcode operation_of(LLVMValueRef value)
 static inline LLVMValueRef called_function(LLVMValueRef value)
 {
     return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+static inline bool is_kernel(LLVMValueRef function)
+{
+    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv;
 }
 
 static inline bool is_llvm_pointer(LLVMTypeRef type)

@@ -185,7 +185,9 @@ Id constant_id(Pool *pool, Id type, uint64_t bits)
 
 Id u32_id(Pool *pool, uint32_t value)
 {
-    return INTERN(pool, SpvOpConstant, int_type_id(pool, 32), SELF, value);
+    if (!pool->u32_type)
+        pool->u32_type = int_type_id(pool, 32);
+    return INTERN(pool, SpvOpConstant, pool->u32_type, SELF, value);
 }
 
 Id null_id(Pool *pool, Id type)

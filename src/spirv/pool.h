@@ -40,8 +40,8 @@ typedef struct Pool {
     struct PoolSlot *table;
     uint32_t table_size;
     Words draft;
-    uint32_t index;       /* among the program's pools */
-    Id sets[SET_UNKNOWN]; /* the imports, once asked for */
+    uint32_t index;                 /* among the program's pools */
+    Id u32_type, sets[SET_UNKNOWN]; /* once asked for */
     bool untyped_pointers;
 } Pool;
 

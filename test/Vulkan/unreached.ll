@@ -7,6 +7,7 @@
 ; RUN: sed 's/@inner(ptr addrspace(1) %%to)$/%%chosen(ptr addrspace(1) %%to)/; s/^; indirect://' %s \
 ; RUN:   | llvm-as -o %t.bc
 ; RUN: %checked %vulkan --whole-program %t.bc | FileCheck %s
+; RUN: %checked --whole-program %t.bc | FileCheck %s
 ; CHECK: OpName %{{.*}} "rare"
 target triple = "spirv64"
 

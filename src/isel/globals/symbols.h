@@ -1,6 +1,7 @@
 /* The module's variables and functions as symbols: their numbers, addresses and linkage. */
 #pragma once
 
+#include "input/walk.h"
 #include "isel/legalise/value.h"
 
 /* Each global has two symbols; the second is a function in its INNER role. */
@@ -12,11 +13,6 @@ static inline LLVMValueRef global_of_symbol(const Isel *s, uint32_t symbol)
 static inline bool is_inner_symbol(uint32_t symbol)
 {
     return symbol % 2;
-}
-
-static inline bool is_kernel(LLVMValueRef function)
-{
-    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv;
 }
 
 void number_globals(Isel *s);
