@@ -1,9 +1,25 @@
 /* Going through LLVM's instructions, and the questions most often asked on the way. */
 #pragma once
 
+#include "support/map.h"
+
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 #include <stddef.h>
+
+/* The values that a search has met, in order. Starts zeroed. */
+typedef struct ValueSet {
+    Vec(LLVMValueRef) list;
+    Map seen;
+} ValueSet;
+
+static inline void add_once(Arena *arena, ValueSet *set, LLVMValueRef value)
+{
+    if (map_get(&set->seen, pointer_key(value)))
+        return;
+    map_put(arena, &set->seen, pointer_key(value), 1);
+    PUSH(arena, &set->list, value);
+}
 
 /* Of an instruction or a constant expression; otherwise 0. */
 static inline LLVMOpcode operation_of(LLVMValueRef value)

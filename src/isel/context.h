@@ -49,7 +49,7 @@ typedef struct Body {
     bool forbids_contraction, has_locations;
     bool stack_is_known, has_stack; /* for arrays of a run-time size */
     unsigned careful_widths; /* of floats whose zeros, infinities and NaNs Vulkan must preserve */
-    struct Sources *frozen;  /* what goes into its freezes; NULL until there is one */
+    struct ValueSet *frozen; /* what goes into its freezes; NULL until there is one */
 } Body;
 
 /* The metadata of a function or variable. */

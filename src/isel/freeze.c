@@ -6,20 +6,6 @@
 #include "isel/functions/calls.h"
 #include "isel/select.h"
 
-/* Instructions whose results go into others, each once. */
-typedef struct Sources {
-    Vec(LLVMValueRef) list;
-    Map seen;
-} Sources;
-
-static void add_source(Isel *s, Sources *sources, LLVMValueRef inst)
-{
-    if (map_get(&sources->seen, pointer_key(inst)))
-        return;
-    map_put(&s->scratch, &sources->seen, pointer_key(inst), 1);
-    PUSH(&s->scratch, &sources->list, inst);
-}
-
 /* ---- Within one function */
 
 static bool shifts_within_width(Isel *s, LLVMValueRef shift)
@@ -64,7 +50,7 @@ static bool keeps_defined(Isel *s, LLVMValueRef inst)
 }
 
 /* Whether a value is defined, provided that all which this adds to the sources is. */
-static bool add_if_defined(Isel *s, Sources *sources, LLVMValueRef value)
+static bool add_if_defined(Isel *s, ValueSet *sources, LLVMValueRef value)
 {
     /* Selection leaves a constant undefined only if all of it is. */
     if (LLVMIsConstant(value))
@@ -75,7 +61,7 @@ static bool add_if_defined(Isel *s, Sources *sources, LLVMValueRef value)
         return find_metadata(s, value, "noundef") != NULL;
     if (!keeps_defined(s, value))
         return false;
-    add_source(s, sources, value);
+    add_once(&s->scratch, sources, value);
     return true;
 }
 
@@ -88,11 +74,11 @@ Value select_freeze(Isel *s, LLVMValueRef inst)
     if (s->mode & NO_POISON)
         return value_of(s, value);
     if (!s->body.frozen)
-        s->body.frozen = NEW(&s->scratch, Sources, 1);
+        s->body.frozen = NEW(&s->scratch, ValueSet, 1);
 
-    Sources *sources = s->body.frozen;
+    ValueSet *sources = s->body.frozen;
     uint32_t next = sources->list.count;
-    for (add_source(s, sources, inst); next < sources->list.count; next++)
+    for (add_once(&s->scratch, sources, inst); next < sources->list.count; next++)
         for (int i = 0; i < LLVMGetNumOperands(sources->list.at[next]); i++)
             if (!add_if_defined(s, sources, LLVMGetOperand(sources->list.at[next], (unsigned)i)))
                 need_mode(s, NO_POISON);
@@ -113,12 +99,12 @@ static bool passes_on_operand(LLVMValueRef inst, unsigned index)
     }
 }
 
-static void add_sources_of(Isel *s, Sources *sources, LLVMValueRef inst)
+static void add_sources_of(Isel *s, ValueSet *sources, LLVMValueRef inst)
 {
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(inst); i++) {
         LLVMValueRef source = LLVMIsAInstruction(LLVMGetOperand(inst, i));
         if (source && passes_on_operand(inst, i))
-            add_source(s, sources, source);
+            add_once(&s->scratch, sources, source);
     }
 }
 
@@ -129,9 +115,9 @@ static bool leads_to_freeze(LLVMValueRef inst)
            LLVMIsAAtomicCmpXchgInst(inst) || LLVMIsACallInst(inst) || LLVMIsAReturnInst(inst);
 }
 
-static Sources *all_sources(Isel *s, LLVMValueRef function)
+static ValueSet *all_sources(Isel *s, LLVMValueRef function)
 {
-    Sources *sources = NEW(&s->scratch, Sources, 1);
+    ValueSet *sources = NEW(&s->scratch, ValueSet, 1);
 
     FOR_EACH_IN_FUNCTION (inst, function)
         if (leads_to_freeze(inst))
@@ -143,7 +129,7 @@ static Sources *all_sources(Isel *s, LLVMValueRef function)
 
 /* ---- Taking promises back */
 
-static Map ids_of(Isel *s, const Sources *sources)
+static Map ids_of(Isel *s, const ValueSet *sources)
 {
     Map ids = {0};
 

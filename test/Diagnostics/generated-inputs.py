@@ -41,3 +41,9 @@ refuse(lines("@g{} = addrspace(1) global i8 0", 70000))
 
 # CHECK-NEXT: {{.*}} more than 524287 local variables, which is SPIR-V's limit{{.*}}
 refuse(f"define void @f() {{ {lines('%v{} = alloca i8', 530000)} ret void }}")
+
+# CHECK-NEXT: in kernel 'k': an indirect call has more than 16383 possible targets {{.*}}
+targets = lines(
+    "define internal void @f{0}() {{ ret void }} @p{0} = internal global ptr @f{0}", 16400
+)
+refuse(targets + "define spir_kernel void @k(ptr %f) { call void %f()  ret void }")

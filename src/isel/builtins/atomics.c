@@ -1,4 +1,4 @@
-/* Atomics, fences and barriers with a scope and an order, and generic pointers. */
+/* Atomics, fences and barriers. */
 #include "isel/builtins/instruction.h"
 #include "isel/legalise/atomic.h"
 #include "isel/legalise/flow.h"
@@ -39,6 +39,17 @@ Id semantics_operand(Isel *s, Value semantics, SpvMemorySemanticsMask one_way)
     if (one_way && (order != SEQUENTIAL || s->vulkan))
         order = order & (one_way | ACQUIRE_RELEASE | SEQUENTIAL) ? one_way : 0;
     return semantics_id(s, order, bits & MEMORIES);
+}
+
+static LLVMAtomicRMWBinOp update_for(SpvOp instruction)
+{
+    switch (instruction) {
+#define ATOMIC(llvm, name)                                                                         \
+    case SpvOp##name: return LLVMAtomicRMWBinOp##llvm;
+#include "isel/instructions.def"
+    case SpvOpAtomicIIncrement: return LLVMAtomicRMWBinOpAdd;
+    default: return LLVMAtomicRMWBinOpSub;
+    }
 }
 
 /* Vulkan has no flags, so there one is an int. */
@@ -126,7 +137,8 @@ static Value semantics_from_c(Isel *s, Value order, Word memories)
     return OR(shift_right(s, SHL(INT(order, 1), order), 1), INT(order, memories));
 }
 
-/* CLK_LOCAL_MEM_FENCE is 1, CLK_GLOBAL_MEM_FENCE 2 and CLK_IMAGE_MEM_FENCE 4. */
+/* CLK_LOCAL_MEM_FENCE is 1, CLK_GLOBAL_MEM_FENCE 2 and CLK_IMAGE_MEM_FENCE 4. Fencing all memory is
+ * right for flags that are not known. */
 static Word fenced_memories(const Isel *s, Value flags)
 {
     uint64_t known = 7;
@@ -224,42 +236,42 @@ Value select_scoped_barrier(Isel *s, const Op *op)
 /* HLSL promises only the group's memory; __syncthreads and its kin cover global memory too. */
 Value select_group_barrier(Isel *s, const Op *op)
 {
-    return call_builtin(s, BUILTIN_barrier, op->type,
-                        VALUES(integer(s, s->i32, s->vulkan ? 1 : 3)));
+    (void)op;
+    emit_barrier(s, s->vulkan ? SpvMemorySemanticsWorkgroupMemoryMask : ALL_MEMORIES);
+    return nothing(s);
 }
 
-/* ---- Generic pointers */
+/* ---- OpenCL C 1.2's, which name no scope */
 
-/* Gives null unless the pointer lies in the result's address space. */
-Value select_checked_cast(Isel *s, const Op *op)
+Value select_barrier(Isel *s, const Op *op)
 {
-    SpvStorageClass storage = storage_classes[op->type->space];
-
-    if (storage != SpvStorageClassFunction && storage != SpvStorageClassWorkgroup &&
-        storage != SpvStorageClassCrossWorkgroup)
-        return import_instead(s, op);
-
-    Id generic = cast_storage(s, op->args[0].id, SpvStorageClassGeneric);
-    Id type = pointer_type_id(s->pool, storage, pointee_of(s->pool, type_of_id(s->b, generic)));
-    Id cast = EMIT(s->b, SpvOpGenericCastToPtrExplicit, type, generic, storage);
-    return legal(op->type, cast_storage(s, cast, op->type->storage));
+    emit_barrier(s, fenced_memories(s, op->args[0]));
+    return nothing(s);
 }
 
-Value apply_pointer_cast(Isel *s, const Op *op)
+Value select_memory_fence(Isel *s, const Op *op)
 {
-    if (op->code == SpvOpGenericCastToPtrExplicit)
-        return select_checked_cast(s, op);
-    return convert(s, LLVMAddrSpaceCast, op->args[0], op->type);
+    Word memories = fenced_memories(s, op->args[0]);
+
+    if (memories)
+        EMIT_VOID(s->b, SpvOpMemoryBarrier, scope_id(s, SpvScopeWorkgroup),
+                  semantics_id(s, op->code, memories));
+    return nothing(s);
 }
 
-/* The bits for local and global memory lie in the order of OpenCL C's flags. */
-Value select_fence_flags(Isel *s, const Op *op)
+/* These order nothing. */
+Value select_relaxed_atomic(Isel *s, const Op *op)
 {
-    /* On Vulkan the instruction is resolved with the pointers. */
-    Value semantics =
-        s->vulkan
-            ? legal(op->type, EMIT(s->b, SpvOpGenericPtrMemSemantics, op->type->id, op->args[0].id))
-            : select_instruction(s, op);
-    return AND(shift_right(s, semantics, SpvMemorySemanticsWorkgroupMemoryShift),
-               INT(semantics, 3));
+    Value pointer = op->args[0];
+    Id relaxed = u32_id(s->pool, 0);
+    bool is_local_memory = pointer.type->space == SPACE_LOCAL && !s->target->opencl_version;
+    Ordering ordering = {scope_id(s, is_local_memory ? SpvScopeWorkgroup : SpvScopeDevice), relaxed,
+                         relaxed};
+
+    if (op->type->is_vector)
+        return expand_none(s, op);
+    if (op->code == SpvOpAtomicCompareExchange)
+        return compare_exchange(s, pointer, op->args[1], op->args[2], ordering);
+    return update_atomically(s, update_for(op->code), pointer,
+                             op->count > 1 ? op->args[1] : integer(s, op->type, 1), ordering);
 }

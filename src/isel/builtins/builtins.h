@@ -113,7 +113,7 @@ Value convert_rounded(Isel *s, LLVMOpcode opcode, Value value, const Type *type,
 Value saturate(Isel *s, Value value, HighBits from, const Type *type, HighBits to);
 /* `classes` is a mask, as llvm.is.fpclass takes it. */
 Value is_in_classes(Isel *s, Value value, unsigned classes);
-LLVMAtomicRMWBinOp update_for(SpvOp instruction);
+Value combine_lanes(Isel *s, LLVMOpcode opcode, Value vector);
 /* OpAny or OpAll, as `op->code` says, of bools in any form. */
 Value reduce_truths(Isel *s, const Op *op, Value truths);
 Value load_built_in(Isel *s, SpvBuiltIn built_in, const Type *type);

@@ -1,5 +1,4 @@
-/* Device-side enqueue. Clang makes a kernel of each block, and passes it with the block's literal.
- */
+/* Device-side enqueue. Clang makes a kernel of each block, and passes it with its literal. */
 #include "isel/annotations.h"
 #include "isel/builtins/instruction.h"
 #include "isel/functions/functions.h"

@@ -213,8 +213,7 @@ Value select_named_comparison(Isel *s, const Op *op)
     return compare(s, predicate, op->args[0], op->args[1]);
 }
 
-/* A stated rounding mode is a promise about the environment, which here always rounds to nearest.
- */
+/* A stated rounding mode is a promise about the environment, and ours rounds to nearest. */
 Value select_binary_operation(Isel *s, const Op *op)
 {
     s->body.forbids_contraction |= op->type->kind == FLOAT;

@@ -40,7 +40,7 @@ Value apply_exchange(Isel *s, const Op *op)
         Value *parts = SCRATCH(s, Value, type->part_count);
         for (uint32_t i = 0; i < type->part_count; i++)
             parts[i] = apply_to(s, apply_exchange, op, value.parts[i]);
-        return (Value){.type = type, .parts = parts};
+        return from_parts(type, parts);
     }
     /* Before 1.5, it is a shuffle that takes its work-item from a variable. */
     if (op->code == SpvOpGroupNonUniformBroadcast && !is_constant(s, op->args[2], &index))

@@ -83,15 +83,6 @@ Value select_class_test(Isel *s, const Op *op)
     return is_in_classes(s, op->args[0], op->code);
 }
 
-static Value combine_lanes(Isel *s, LLVMOpcode operation, Value vector)
-{
-    Value result = lane(s, vector, 0);
-
-    for (uint32_t i = 1; i < vector.type->lanes; i++)
-        result = binary(s, operation, result, lane(s, vector, i));
-    return result;
-}
-
 Value select_truth_of_lanes(Isel *s, const Op *op)
 {
     Value x = op->args[0];

@@ -9,24 +9,19 @@ typedef struct Image {
     uint32_t dimensions;
 } Image;
 
-static bool is_handle_of(const Isel *s, Value value, SpvOp type)
-{
-    return value.type->form == LEGAL &&
-           opcode_of(definition_of(s->pool, type_of_id(s->b, value.id))) == type;
-}
-
 static Image image_of(Isel *s, const Op *op)
 {
-    if (!is_handle_of(s, op->args[0], SpvOpTypeImage))
+    if (!is_declared_by(s, op->args[0].type, SpvOpTypeImage))
         REFUSE(s, "the first argument of an image builtin is not an image");
 
     Image image = {op->args[0].id, type_of_id(s->b, op->args[0].id)};
     const Word *type = definition_of(s->pool, image.type);
-    image.dim = type[3];
-    image.is_depth = type[4] == 1;
-    image.is_arrayed = type[5];
-    image.is_multisampled = type[6];
-    image.is_writable = length_of(type) > 9 && type[9] != SpvAccessQualifierReadOnly;
+    image.dim = type[IMAGE_DIM];
+    image.is_depth = type[IMAGE_DEPTH] == 1;
+    image.is_arrayed = type[IMAGE_ARRAYED];
+    image.is_multisampled = type[IMAGE_MULTISAMPLED];
+    image.is_writable =
+        length_of(type) > IMAGE_ACCESS && type[IMAGE_ACCESS] != SpvAccessQualifierReadOnly;
     image.dimensions = image.dim == SpvDim3D ? 3 : image.dim == SpvDim2D ? 2 : 1;
     return image;
 }
@@ -129,6 +124,9 @@ static void check_access(Isel *s, const Op *op, const Image *image, Value coordi
         REFUSE(s, "the target has no image access with these types");
 }
 
+/* Where things are in an OpConstantSampler. */
+enum { SAMPLER_ADDRESSING = 3, SAMPLER_NORMALISED, SAMPLER_FILTER };
+
 /* Vulkan samples at floats only, and arrays and volumes only at normalised ones. */
 static void adapt_sampling(Isel *s, const Image *image, Id *sampler, Value *coordinate)
 {
@@ -139,19 +137,20 @@ static void adapt_sampling(Isel *s, const Image *image, Id *sampler, Value *coor
     if (is_whole)
         *coordinate = convert(s, LLVMSIToFP, *coordinate, type);
     if ((image->dim != SpvDim3D && !image->is_arrayed) ||
-        opcode_of(literal) != SpvOpConstantSampler || literal[4])
+        opcode_of(literal) != SpvOpConstantSampler || literal[SAMPLER_NORMALISED])
         return;
 
     Value size = size_of(s, image);
     for (uint32_t i = 0; i < image->dimensions; i++) {
         Value x = lane(s, *coordinate, i);
         /* The middle of a texel, so that the division cannot move the coordinate to another. */
-        if (literal[5] == SpvSamplerFilterModeNearest)
+        if (literal[SAMPLER_FILTER] == SpvSamplerFilterModeNearest)
             x = FADD(CALL(floor, x), REAL(x, 0.5));
         x = FDIV(x, convert(s, LLVMUIToFP, lane(s, size, i), x.type));
         *coordinate = with_lane(s, *coordinate, i, x);
     }
-    *sampler = INTERN(s->pool, SpvOpConstantSampler, literal[1], SELF, literal[3], 1, literal[5]);
+    *sampler = INTERN(s->pool, SpvOpConstantSampler, literal[1], SELF, literal[SAMPLER_ADDRESSING],
+                      1, literal[SAMPLER_FILTER]);
 }
 
 static Value emit_read(Isel *s, const Op *op, SpvOp instruction, const Operands *o)
@@ -194,7 +193,7 @@ Value select_read_image(Isel *s, const Op *op)
         return through_float(s, select_read_image, op);
 
     Image image = view_of(s, op);
-    bool is_sampled = op->count > 2 && is_handle_of(s, op->args[1], SpvOpTypeSampler);
+    bool is_sampled = op->count > 2 && is_declared_by(s, op->args[1].type, SpvOpTypeSampler);
     Id sampler = op->args[1].id;
     Value coordinate = op->args[1 + is_sampled];
     uint32_t extra = op->count - 2 - is_sampled;

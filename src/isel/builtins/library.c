@@ -117,8 +117,7 @@ Value expand_cross(Isel *s, const Op *op)
 
 Value expand_sum_of_products(Isel *s, const Op *op)
 {
-    Value products = FMUL(op->args[0], op->args[1]);
-    return select_reduce_by_operator(s, &(Op){op->type, &products, 1, LLVMFAdd});
+    return combine_lanes(s, LLVMFAdd, FMUL(op->args[0], op->args[1]));
 }
 
 /* GLSL's Fma may round twice. */

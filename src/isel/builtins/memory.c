@@ -1,28 +1,9 @@
-/* Intrinsics on pointers and memory, and hints. */
+/* Intrinsics on pointers and memory. */
 #include "isel/annotations.h"
 #include "isel/builtins/builtins.h"
 #include "isel/legalise/access.h"
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
-
-Value select_first_argument(Isel *s, const Op *op)
-{
-    (void)s;
-    return op->args[0];
-}
-
-Value select_constant(Isel *s, const Op *op)
-{
-    if (op->type->kind == VOID)
-        return nothing(s);
-    return op->type->kind == INTEGER ? integer(s, op->type, op->code) : zero(s, op->type);
-}
-
-/* Nothing more is learnt about an object from here on, so its size is "unknown". */
-Value select_object_size(Isel *s, const Op *op)
-{
-    return CHOOSE(op->args[1], zero(s, op->type), integer(s, op->type, -1));
-}
 
 static Value mask_lane(Isel *s, const Op *op)
 {
@@ -55,10 +36,12 @@ static bool is_set(const Isel *s, Value flag)
 
 Value select_transfer(Isel *s, const Op *op)
 {
-    static void (*const transfers[])(Isel *, Value, Value, Value,
-                                     Access) = {[TRANSFER_COPY] = copy_memory,
-                                                [TRANSFER_MOVE] = move_memory,
-                                                [TRANSFER_FILL] = fill_memory};
+    typedef void Transfer(Isel *, Value, Value, Value, Access);
+    static Transfer *const transfers[] = {
+        [TRANSFER_COPY] = copy_memory,
+        [TRANSFER_MOVE] = move_memory,
+        [TRANSFER_FILL] = fill_memory,
+    };
     Access access = access_through(s, op, 0);
 
     if (op->code != TRANSFER_FILL)

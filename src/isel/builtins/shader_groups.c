@@ -2,13 +2,13 @@
  * work-group exchange their values through a small array in local memory. */
 #include "isel/builtins/instruction.h"
 #include "isel/globals/symbols.h"
-#include "isel/legalise/access.h"
+#include "isel/legalise/atomic.h"
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
 
 #include <math.h>
 
-enum { SLOTS = 64, LOCAL_FENCE = 1 };
+enum { SLOTS = 64 };
 
 typedef struct Reduction {
     SpvOp uniform, in_subgroup;
@@ -71,17 +71,16 @@ static Value identity_of(Isel *s, const Reduction *row, const Type *type)
 
 static void synchronise(Isel *s)
 {
-    call_builtin(s, BUILTIN_barrier, s->void_type, VALUES(integer(s, s->i32, LOCAL_FENCE)));
+    emit_barrier(s, SpvMemorySemanticsWorkgroupMemoryMask);
 }
 
 /* One array serves all calls on a type, as each ends with a barrier. */
 static Value slot_at(Isel *s, const Type *type, Value index)
 {
-    uint32_t start = s->pool->draft.count;
+    Id array = array_type_id(s->pool, type->memory, SLOTS);
+    Value slots = legal(pointer_type(s, SPACE_LOCAL),
+                        own_variable(s, "", SpvStorageClassWorkgroup, array, 0));
 
-    append_variable(s, &s->pool->draft, SpvStorageClassWorkgroup,
-                    array_type_id(s->pool, type->memory, SLOTS), 0);
-    Value slots = legal(pointer_type(s, SPACE_LOCAL), intern_draft(s->pool, start));
     return add_index(s, slots, index, type->size, true);
 }
 

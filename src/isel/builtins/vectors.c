@@ -1,4 +1,4 @@
-/* Intrinsics that work across a vector's lanes. */
+/* Builtins and intrinsics that work across a vector's lanes. */
 #include "isel/builtins/builtins.h"
 #include "isel/legalise/shorthand.h"
 
@@ -7,16 +7,24 @@ static uint32_t immediate(const Op *op, unsigned index)
     return (uint32_t)LLVMConstIntGetZExtValue(LLVMGetOperand(op->call, index));
 }
 
+static Value combine_from(Isel *s, LLVMOpcode opcode, Value result, Value vector, uint32_t first)
+{
+    s->body.forbids_contraction |= result.type->kind == FLOAT;
+    for (uint32_t i = first; i < vector.type->lanes; i++)
+        result = binary(s, opcode, result, lane(s, vector, i));
+    return result;
+}
+
+Value combine_lanes(Isel *s, LLVMOpcode opcode, Value vector)
+{
+    return combine_from(s, opcode, lane(s, vector, 0), vector, 1);
+}
+
 /* In order, from the start value if there is one, as floats require. */
 Value select_reduce_by_operator(Isel *s, const Op *op)
 {
-    Value vector = op->args[op->count - 1];
-    Value result = lane(s, op->args[0], 0);
-
-    s->body.forbids_contraction |= op->type->kind == FLOAT;
-    for (uint32_t i = op->count == 1; i < vector.type->lanes; i++)
-        result = binary(s, op->code, result, lane(s, vector, i));
-    return result;
+    return op->count == 1 ? combine_lanes(s, op->code, op->args[0])
+                          : combine_from(s, op->code, op->args[0], op->args[1], 0);
 }
 
 Value select_reduce_by_builtin(Isel *s, const Op *op)
@@ -171,4 +179,50 @@ Value select_compress(Isel *s, const Op *op)
         next = ADD(next, resize(s, active, s->i32, ZEXT));
     }
     return result;
+}
+
+/* OpenCL's select goes by the top bit of a vector's lanes, but by all of a scalar. */
+Value select_blend(Isel *s, const Op *op)
+{
+    Value mask = op->args[2];
+    return CHOOSE(mask.type->is_vector ? is_negative(s, mask) : is_nonzero(s, mask), op->args[1],
+                  op->args[0]);
+}
+
+Value reduce_truths(Isel *s, const Op *op, Value truths)
+{
+    Value result = truths.type->is_vector && truths.type->form == LEGAL
+                       ? legal(s->i1, EMIT(s->b, op->code, s->i1->id, truths.id))
+                       : combine_lanes(s, op->code == SpvOpAny ? LLVMOr : LLVMAnd, truths);
+    return resize(s, result, op->type, ZEXT);
+}
+
+Value select_any_or_all(Isel *s, const Op *op)
+{
+    return reduce_truths(s, op, is_negative(s, op->args[0]));
+}
+
+/* OpenCL's shuffle and shuffle2, whose mask may be known only at run time. */
+Value select_permute(Isel *s, const Op *op)
+{
+    const Type *source = op->args[0].type;
+    Value mask = op->args[op->count - 1];
+    Value *lanes = SCRATCH(s, Value, op->type->lanes);
+
+    if (op->type->scalar != source->scalar || !source->is_vector ||
+        mask.type != int_like(s, source->bits, op->type))
+        return expand_none(s, op);
+    if (is_all_legal(op) && has_instruction(s, op) && source->lanes != 3 && op->type->lanes != 3)
+        return emit_instruction(s, op, (Word[]){op->args[0].id, op->args[1].id, mask.id},
+                                op->count);
+    for (uint32_t i = 0; i < op->type->lanes; i++) {
+        Value index = as_width(s, lane(s, mask, i), 32, ZEXT);
+        lanes[i] = lane_at(s, op->args[0], index);
+        if (op->count == 3) {
+            Value second = lane_at(s, op->args[1], index);
+            lanes[i] =
+                CHOOSE(is_nonzero(s, AND(index, INT(index, source->lanes))), second, lanes[i]);
+        }
+    }
+    return from_lanes(s, op->type, lanes);
 }

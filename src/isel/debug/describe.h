@@ -73,6 +73,16 @@ void draft_description(Debug *d, Id result, Word instruction, const Word *operan
 #define ANNOUNCE(d, name, ...) announce(d, DEBUG(Debug##name), WORDS(__VA_ARGS__))
 void announce(Debug *d, Word instruction, const Word *operands, size_t count);
 
+static inline Id describe_nothing(Debug *d)
+{
+    return describe_with(d, DEBUG(DebugInfoNone), NULL, 0);
+}
+
+static inline bool is_described_as(const Debug *d, Id type, Word instruction)
+{
+    return definition_of(d->s->pool, type)[4] == instruction;
+}
+
 /* ---- types.c, scopes.c, variables.c, lines.c */
 
 Id describe_type(Debug *d, Node type);

@@ -41,7 +41,7 @@ static Id function_operand(Debug *d, Node subprogram)
     Isel *s = d->s;
 
     if (subprogram != d->subprogram)
-        return describe_with(d, DEBUG(DebugInfoNone), NULL, 0);
+        return describe_nothing(d);
     return refer_to(s, s->symbol, s->b->code.at[4], s->body.role == INNER);
 }
 
@@ -96,8 +96,8 @@ static Id describe_new_scope(Debug *d, Node scope)
         return describe_scope(d, metadata_operand(scope, PARENT));
     case LLVMDICompositeTypeMetadataKind: {
         Id type = describe_type(d, scope);
-        bool is_class = definition_of(d->s->pool, type)[4] == DEBUG(DebugTypeComposite);
-        return is_class ? type : describe_outer_scope(d, scope);
+        return is_described_as(d, type, DEBUG(DebugTypeComposite)) ? type
+                                                                   : describe_outer_scope(d, scope);
     }
     default: return describe_unit(d, d->first_unit);
     }

@@ -37,11 +37,6 @@ static unsigned count_items(Node list)
     return MIN(metadata_count(list), MAX_ITEMS);
 }
 
-static bool is_described_as(const Debug *d, Id type, Word instruction)
-{
-    return definition_of(d->s->pool, type)[4] == instruction;
-}
-
 static Id basic_type(Debug *d, Id name, Word bits, Word encoding)
 {
     Word operands[] = {name, u32_id(d->s->pool, bits), literal(d, encoding), literal(d, 0)};
@@ -144,8 +139,7 @@ static Id describe_structure(Debug *d, Node type, Id name)
                                                 : DEBUG(Structure));
     put_place(d, operands + 2, type);
     operands[5] = describe_outer_scope(d, metadata_operand(type, PARENT));
-    operands[7] =
-        is_declared ? describe_with(d, DEBUG(DebugInfoNone), NULL, 0) : u32_id(pool, bits_of(type));
+    operands[7] = is_declared ? describe_nothing(d) : u32_id(pool, bits_of(type));
     operands[8] = literal(d, is_declared ? DEBUG(FlagFwdDecl) : 0);
     if (is_declared)
         return describe_with(d, DEBUG(DebugTypeComposite), operands, FIXED);
@@ -183,7 +177,7 @@ static Id describe_enumeration(Debug *d, Node type, Id name)
     operands[0] = name;
     operands[1] = metadata_operand(type, BASE_TYPE)
                       ? describe_type(d, metadata_operand(type, BASE_TYPE))
-                      : describe_with(d, DEBUG(DebugInfoNone), NULL, 0);
+                      : describe_nothing(d);
     put_place(d, operands + 2, type);
     operands[5] = describe_outer_scope(d, metadata_operand(type, PARENT));
     operands[6] = u32_id(d->s->pool, bits_of(type));

@@ -230,9 +230,7 @@ void describe_global_variable(Isel *s, LLVMValueRef global)
     put_variable(d, operands, variable);
     operands[6] =
         name_id(d, variable, metadata_operand(variable, LINKAGE_NAME) ? LINKAGE_NAME : NAME);
-    operands[7] = is_whole && !s->pool->untyped_pointers
-                      ? SELF
-                      : describe_with(d, DEBUG(DebugInfoNone), NULL, 0);
+    operands[7] = is_whole && !s->pool->untyped_pointers ? SELF : describe_nothing(d);
     operands[8] = literal(d, DEBUG(FlagIsDefinition) | (is_internal ? DEBUG(FlagIsLocal) : 0));
     announce(d, DEBUG(DebugGlobalVariable), operands, LENGTH(operands));
 }

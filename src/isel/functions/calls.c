@@ -71,8 +71,6 @@ Value select_va_start(Isel *s, const Op *op)
 {
     Value list = op->args[0];
 
-    if (!s->body.extra_arguments)
-        REFUSE(s, "va_start is used in a function that is not variadic");
     store(s, list, legal(list.type, cast_storage(s, s->body.extra_arguments, list.type->storage)),
           (Access){abi_alignment(s, list.type)});
     return nothing(s);

@@ -78,8 +78,7 @@ static Value dispatch(Isel *s, const Op *op)
     return result;
 }
 
-/* ---- Real addresses. No cast leads to or from their storage class, so they go through integers.
- */
+/* ---- Real addresses. Their storage class has no casts, so they go through integers. */
 
 static bool has_real_addresses(const Isel *s)
 {

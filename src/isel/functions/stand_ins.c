@@ -1,5 +1,6 @@
 #include "isel/functions/stand_ins.h"
 
+#include "input/walk.h"
 #include "isel/builtins/friendly.h"
 #include "isel/legalise/access.h"
 
@@ -11,8 +12,7 @@ static bool is_generic_pointer(Isel *s, LLVMValueRef value)
 
 static bool is_offset(LLVMValueRef value)
 {
-    return LLVMIsAGetElementPtrInst(value) ||
-           (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
+    return operation_of(value) == LLVMGetElementPtr;
 }
 
 static bool ends_at(Isel *s, LLVMValueRef user, LLVMValueRef pointer)

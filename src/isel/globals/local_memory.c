@@ -1,5 +1,6 @@
 #include "isel/globals/local_memory.h"
 
+#include "input/walk.h"
 #include "isel/builtins/builtins.h"
 #include "isel/globals/symbols.h"
 #include "isel/legalise/atomic.h"
@@ -7,15 +8,17 @@
 #include "isel/legalise/shorthand.h"
 #include "isel/select.h"
 
-/* One variable that one kernel reaches. */
-typedef struct Filling {
-    LLVMValueRef variable;
-    uint32_t next; /* one more than the position of the kernel's next, or 0 */
-} Filling;
+#include <stdlib.h>
+
+/* A function or constant refers to `used`, which is such a variable or leads to one. */
+typedef struct Reference {
+    LLVMValueRef used;
+    uint32_t next; /* one more than the position of the same user's next, or 0 */
+} Reference;
 
 typedef struct LocalMemory {
-    Vec(Filling) fillings;
-    Map first; /* by kernel, counted as `next` is */
+    Vec(Reference) references;
+    Map first; /* by user, counted as `next` is */
 } LocalMemory;
 
 /* From 1.3 on, Vulkan can clear a variable by itself. */
@@ -44,13 +47,67 @@ static Id dynamic_memory_type(Isel *s)
     return pointer_type_id(s->pool, SpvStorageClassWorkgroup, vector_of(s, s->i32, 4)->id);
 }
 
-Id dynamic_memory_parameter(Isel *s, LLVMValueRef kernel)
+static bool needs_kernel(const Isel *s, LLVMValueRef value)
+{
+    return LLVMIsAGlobalVariable(value) &&
+           (is_filled_by_kernels(s, value) || is_dynamic_local_memory(s, value));
+}
+
+void plan_local_memory(Isel *s)
+{
+    LocalMemory *local = s->local_memory = NEW(s->arena, LocalMemory, 1);
+    ValueSet found = {0};
+
+    for (LLVMValueRef v = LLVMGetFirstGlobal(s->module); v; v = LLVMGetNextGlobal(v))
+        if (needs_kernel(s, v))
+            add_once(&s->scratch, &found, v);
+    for (uint32_t i = 0; i < found.list.count; i++) {
+        LLVMValueRef used = found.list.at[i];
+        need_mode(s, WHOLE_MODULE);
+        for (LLVMUseRef use = LLVMGetFirstUse(used); use; use = LLVMGetNextUse(use)) {
+            LLVMValueRef user = LLVMGetUser(use);
+            if (LLVMIsAInstruction(user))
+                user = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+            PUSH(s->arena, &local->references, {used, map_get(&local->first, pointer_key(user))});
+            map_put(s->arena, &local->first, pointer_key(user), local->references.count);
+            add_once(&s->scratch, &found, user);
+        }
+    }
+}
+
+static int by_number(const void *left, const void *right)
+{
+    return *(const uint32_t *)left < *(const uint32_t *)right ? -1 : 1;
+}
+
+/* The numbers of the variables that a kernel reaches and must set, in order. */
+static Words variables_of(Isel *s, LLVMValueRef kernel)
 {
     const LocalMemory *local = s->local_memory;
+    ValueSet reached = {0};
+    Words numbers = {0};
 
-    for (uint32_t i = map_get(&local->first, pointer_key(kernel)); i;
-         i = local->fillings.at[i - 1].next)
-        if (LLVMIsDeclaration(local->fillings.at[i - 1].variable))
+    if (local->references.count)
+        add_once(&s->scratch, &reached, kernel);
+    for (uint32_t i = 0; i < reached.list.count; i++) {
+        LLVMValueRef user = reached.list.at[i];
+        if (needs_kernel(s, user))
+            PUSH(&s->scratch, &numbers, global_number(s, user));
+        for (uint32_t r = map_get(&local->first, pointer_key(user)); r;
+             r = local->references.at[r - 1].next)
+            add_once(&s->scratch, &reached, local->references.at[r - 1].used);
+    }
+    if (numbers.count)
+        qsort(numbers.at, numbers.count, sizeof *numbers.at, by_number);
+    return numbers;
+}
+
+Id dynamic_memory_parameter(Isel *s, LLVMValueRef kernel)
+{
+    Words numbers = variables_of(s, kernel);
+
+    FOR_EACH (number, &numbers)
+        if (LLVMIsDeclaration(s->globals.at[*number]))
             return dynamic_memory_type(s);
     return 0;
 }
@@ -58,13 +115,8 @@ Id dynamic_memory_parameter(Isel *s, LLVMValueRef kernel)
 /* Where a kernel leaves the address for the functions that it calls. */
 static Id dynamic_memory_holder(Isel *s)
 {
-    Id type = dynamic_memory_type(s);
-    uint32_t start = s->pool->draft.count;
-
-    append_variable(s, &s->pool->draft, SpvStorageClassWorkgroup, type, 0);
-    append_with_string(s->arena, &s->pool->draft, SpvOpName, WORDS(SELF), "spvllc.dynamic_memory",
-                       NULL, 0);
-    return intern_draft(s->pool, start);
+    return own_variable(s, "spvllc.dynamic_memory", SpvStorageClassWorkgroup,
+                        dynamic_memory_type(s), 0);
 }
 
 Value address_of_dynamic_memory(Isel *s)
@@ -73,43 +125,6 @@ Value address_of_dynamic_memory(Isel *s)
                  s->body.dynamic_memory && !s->b->in_initialiser
                      ? s->body.dynamic_memory
                      : EMIT(s->b, SpvOpLoad, dynamic_memory_type(s), dynamic_memory_holder(s)));
-}
-
-static void find_kernels_that_reach(Isel *s, LLVMValueRef variable, Map *seen)
-{
-    LocalMemory *local = s->local_memory;
-    Vec(LLVMValueRef) reaching = {0};
-
-    map_clear(seen);
-    PUSH(&s->scratch, &reaching, variable);
-    for (uint32_t i = 0; i < reaching.count; i++) {
-        for (LLVMUseRef use = LLVMGetFirstUse(reaching.at[i]); use; use = LLVMGetNextUse(use)) {
-            LLVMValueRef user = LLVMGetUser(use);
-            if (LLVMIsAInstruction(user))
-                user = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
-            if (map_get(seen, pointer_key(user)))
-                continue;
-            map_put(&s->scratch, seen, pointer_key(user), 1);
-            PUSH(&s->scratch, &reaching, user);
-            if (!LLVMIsAFunction(user) || !is_kernel(user))
-                continue;
-            PUSH(s->arena, &local->fillings, {variable, map_get(&local->first, pointer_key(user))});
-            map_put(s->arena, &local->first, pointer_key(user), local->fillings.count);
-        }
-    }
-}
-
-void plan_local_memory(Isel *s)
-{
-    Map seen = {0};
-
-    s->local_memory = NEW(s->arena, LocalMemory, 1);
-    for (LLVMValueRef v = LLVMGetLastGlobal(s->module); v; v = LLVMGetPreviousGlobal(v)) {
-        if (is_filled_by_kernels(s, v) || is_dynamic_local_memory(s, v)) {
-            need_mode(s, WHOLE_MODULE);
-            find_kernels_that_reach(s, v, &seen);
-        }
-    }
 }
 
 static void fill_variable(Isel *s, LLVMValueRef variable)
@@ -128,24 +143,17 @@ static void fill_variable(Isel *s, LLVMValueRef variable)
 
 void fill_local_memory(Isel *s, LLVMValueRef kernel)
 {
-    const LocalMemory *local = s->local_memory;
-    uint32_t next = map_get(&local->first, pointer_key(kernel));
-    if (!next)
+    Words numbers = variables_of(s, kernel);
+    if (!numbers.count)
         return;
 
     const Type *word = s->vulkan ? s->i32 : s->size_type;
     Value id = load_built_in(s, SpvBuiltInLocalInvocationId, vector_of(s, word, 3));
-    Value any = zero(s, word);
-    for (uint32_t i = 0; i < 3; i++)
-        any = OR(any, lane(s, id, i));
+    Value any = combine_lanes(s, LLVMOr, id);
 
     If first_in_group = begin_if(s, ICMP(EQ, any, INT(any, 0)));
-    for (; next; next = local->fillings.at[next - 1].next)
-        fill_variable(s, local->fillings.at[next - 1].variable);
+    FOR_EACH (number, &numbers)
+        fill_variable(s, s->globals.at[*number]);
     end_if(s, first_in_group, nothing(s), nothing(s));
-
-    Id group = scope_id(s, SpvScopeWorkgroup);
-    EMIT_VOID(s->b, SpvOpControlBarrier, group, group,
-              semantics_id(s, SpvMemorySemanticsSequentiallyConsistentMask,
-                           SpvMemorySemanticsWorkgroupMemoryMask));
+    emit_barrier(s, SpvMemorySemanticsWorkgroupMemoryMask);
 }

@@ -153,13 +153,9 @@ static void run_startup(Isel *s)
 
 static Value startup_state(Isel *s)
 {
-    uint32_t start = s->pool->draft.count;
-
-    append_variable(s, &s->pool->draft, SpvStorageClassCrossWorkgroup, s->i32->id,
-                    u32_id(s->pool, 0));
-    append_with_string(s->arena, &s->pool->draft, SpvOpName, WORDS(SELF), "spvllc.started", NULL,
-                       0);
-    return legal(pointer_type(s, SPACE_GLOBAL), intern_draft(s->pool, start));
+    return legal(pointer_type(s, SPACE_GLOBAL),
+                 own_variable(s, "spvllc.started", SpvStorageClassCrossWorkgroup, s->i32->id,
+                              u32_id(s->pool, 0)));
 }
 
 /* The first invocation to come does the work while the others wait. The work is inside the loop,

@@ -198,6 +198,16 @@ void append_variable(Isel *s, Words *words, SpvStorageClass storage, Id type, Id
                            (Word[]){pointer, SELF, storage, initialiser}, initialiser ? 4 : 3);
 }
 
+Id own_variable(Isel *s, const char *name, SpvStorageClass storage, Id type, Id initialiser)
+{
+    uint32_t start = s->pool->draft.count;
+
+    append_variable(s, &s->pool->draft, storage, type, initialiser);
+    if (*name)
+        append_with_string(s->arena, &s->pool->draft, SpvOpName, WORDS(SELF), name, NULL, 0);
+    return intern_draft(s->pool, start);
+}
+
 Code select_variable(Isel *s, LLVMValueRef variable)
 {
     Builder *b = s->b;

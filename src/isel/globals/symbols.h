@@ -33,6 +33,8 @@ Value address_of_variable(Isel *s, LLVMValueRef variable);
 Code select_variable(Isel *s, LLVMValueRef variable);
 /* Drafts or emits a variable outside any function; `initialiser` may be 0. */
 void append_variable(Isel *s, Words *words, SpvStorageClass storage, Id type, Id initialiser);
+/* One that the IR does not have. Its name and type identify it. */
+Id own_variable(Isel *s, const char *name, SpvStorageClass storage, Id type, Id initialiser);
 
 /* Looks through aliases and casts. */
 LLVMValueRef strip_casts(LLVMValueRef value);

@@ -158,7 +158,7 @@ static Value load_integer(Isel *s, const Type *type, Value pointer, uint64_t siz
         for (uint64_t i = 0, at = 0; at < size; i++, at += type->part->size)
             limbs[i] = load_integer(s, type->part, add_offset(s, pointer, (int64_t)at, true),
                                     MIN(size - at, type->part->size), access_at(access, at));
-        return (Value){.type = type, .parts = limbs};
+        return from_parts(type, limbs);
     }
 
     Value result = zero(s, type);
@@ -219,7 +219,7 @@ Value load(Isel *s, const Type *type, Value pointer, Access access)
                         add_offset(s, pointer, (int64_t)at, true), access_at(access, at));
     }
     if (type->form == PIECES)
-        return (Value){.type = type, .parts = items};
+        return from_parts(type, items);
     return piece ? from_lanes(s, type, items) : from_members(s, type, items);
 }
 

@@ -66,7 +66,7 @@ Value by_pieces(Isel *s, Handler *handler, const Op *op)
     Value *parts = SCRATCH(s, Value, op->type->part_count);
     for (uint32_t i = 0; i < op->type->part_count; i++)
         parts[i] = apply_to_part(s, handler, op, op->type->part, i);
-    return (Value){.type = op->type, .parts = parts};
+    return from_parts(op->type, parts);
 }
 
 static const Type *working_type(Isel *s, const Type *type)

@@ -214,7 +214,7 @@ Value choose(Isel *s, Value condition, Value if_true, Value if_false)
         Value *limbs = SCRATCH(s, Value, type->part_count);
         for (uint32_t i = 0; i < type->part_count; i++)
             limbs[i] = CHOOSE(condition, if_true.parts[i], if_false.parts[i]);
-        return (Value){.type = type, .parts = limbs};
+        return from_parts(type, limbs);
     }
     /* Before 1.4 OpSelect takes no aggregate, and it never takes an image. */
     if (is_aggregate(type) || type->kind == HANDLE)

@@ -23,6 +23,14 @@ Id semantics_id(Isel *s, SpvMemorySemanticsMask order, SpvMemorySemanticsMask me
     return u32_id(s->pool, order | memories);
 }
 
+void emit_barrier(Isel *s, SpvMemorySemanticsMask memories)
+{
+    Id group = scope_id(s, SpvScopeWorkgroup);
+    Word order = memories ? SpvMemorySemanticsSequentiallyConsistentMask : 0;
+
+    EMIT_VOID(s->b, SpvOpControlBarrier, group, group, semantics_id(s, order, memories));
+}
+
 /* The word that an atomic instruction works on, and where in it a narrower value lies. */
 typedef struct Cell {
     const Type *type, *word;

@@ -15,6 +15,9 @@ Id semantics_id(Isel *s, SpvMemorySemanticsMask order, SpvMemorySemanticsMask me
 #define ALL_MEMORIES                                                                               \
     (SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySemanticsCrossWorkgroupMemoryMask)
 
+/* The work-group waits, and orders those memories. */
+void emit_barrier(Isel *s, SpvMemorySemanticsMask memories);
+
 /* Each but the store returns the old value. */
 Value load_atomically(Isel *s, const Type *type, Value pointer, Ordering ordering);
 void store_atomically(Isel *s, Value pointer, Value value, Ordering ordering);

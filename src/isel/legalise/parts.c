@@ -6,11 +6,6 @@ static bool is_carried(const Type *type)
     return type->form == WIDENED || type->form == SOFT;
 }
 
-static Value from_parts(const Type *type, const Value *parts)
-{
-    return (Value){.type = type, .parts = parts};
-}
-
 static Id pack_all(Isel *s, const Type *type, const Value *values, size_t count)
 {
     Id *ids = SCRATCH(s, Id, count);

@@ -9,6 +9,11 @@ static inline Value legal(const Type *type, Id id)
     return (Value){.type = type, .id = id};
 }
 
+static inline Value from_parts(const Type *type, const Value *parts)
+{
+    return (Value){.type = type, .parts = parts};
+}
+
 /* The same representation under another type. */
 static inline Value retype(Value value, const Type *type)
 {

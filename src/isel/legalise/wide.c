@@ -5,11 +5,6 @@
 
 #include <spirv/unified1/OpenCL.std.h>
 
-static Value from_limbs(const Type *type, const Value *limbs)
-{
-    return (Value){.type = type, .parts = limbs};
-}
-
 /* A copy of the limbs, with the last one's spare bits as needed. */
 static Value *limbs_of(Isel *s, Value value, HighBits need)
 {
@@ -35,7 +30,7 @@ Value bits_at(Isel *s, const Value *fields, size_t count, int64_t offset, const 
         for (uint32_t i = 0; i < type->part_count; i++)
             limbs[i] =
                 bits_at(s, fields, count, offset + (int64_t)i * type->part->bits, type->part);
-        return from_limbs(type, limbs);
+        return from_parts(type, limbs);
     }
 
     Value result = zero(s, type);
@@ -71,7 +66,7 @@ Value wide_resize(Isel *s, Value value, const Type *type, HighBits extension)
     Value fill = extension == SEXT ? sign_of(s, limbs[count - 1]) : zero(s, type->part);
     while (count < type->part_count)
         limbs[count++] = fill;
-    return from_limbs(type, limbs);
+    return from_parts(type, limbs);
 }
 
 static Value add_or_subtract(Isel *s, LLVMOpcode opcode, Value left, Value right)
@@ -92,7 +87,7 @@ static Value add_or_subtract(Isel *s, LLVMOpcode opcode, Value left, Value right
                                                     : ICMP(ULT, partial, carry));
         carry = resize(s, wrapped, a.type, ZEXT);
     }
-    return from_limbs(left.type, limbs);
+    return from_parts(left.type, limbs);
 }
 
 Value multiply_high(Isel *s, Value left, Value right)
@@ -142,7 +137,7 @@ static Value multiply(Isel *s, const Op *op)
         carry = ADD(carry, MUL(a, op->args[1].parts[count - 1 - i]));
         product[count - 1] = ADD(product[count - 1], carry);
     }
-    return from_limbs(op->type, product);
+    return from_parts(op->type, product);
 }
 
 /* A bit at a time: the dividend leaves `bits` at the top as the quotient enters below. */
@@ -211,7 +206,7 @@ static Value shift_by_variable(Isel *s, const Op *op)
             limbs[i] = OR(limbs[i], SHL(shift_left(s, old[i + 1], 1), complement));
     }
 
-    Value result = from_limbs(type, limbs);
+    Value result = from_parts(type, limbs);
     for (uint32_t step = width; step < type->bits; step *= 2) {
         Value moves = is_nonzero(s, AND(amount, INT(amount, step)));
         result = CHOOSE(moves, shift_by_constant(s, op->code, result, step), result);
@@ -247,7 +242,7 @@ Value wide_binary(Isel *s, LLVMOpcode opcode, Value left, Value right)
         Value *limbs = limbs_of(s, left, ANY);
         for (uint32_t i = 0; i < type->part_count; i++)
             limbs[i] = binary(s, opcode, limbs[i], right.parts[i]);
-        return from_limbs(type, limbs);
+        return from_parts(type, limbs);
     }
     default: return outlined(s, "divide", divide, &(Op){type, VALUES(left, right), opcode});
     }

@@ -33,10 +33,13 @@ __all__ = [
 FEATURE_NAMES = """odd-integers wide-integers vectors odd-vectors aggregates floats half bfloat
     double special-floats intrinsics pointers pointer-vectors generic-pointers stored-pointers
     pointers-in-buffers integer-pointers globals mutable-globals pointer-initializers atomics
-    atomics-64 control-flow irreducible calls indirect-calls varargs constant-local-pointers"""
+    atomics-64 control-flow irreducible calls indirect-calls varargs constant-local-pointers
+    freeze"""
 FEATURES = frozenset(FEATURE_NAMES.split())
 # Its runtime miscompiles some phis of constant pointers to local memory.
 NOT_ON_INTEL = {"constant-local-pointers"}
+# One freeze changes how its whole module is compiled, and would hide the usual way.
+ONLY_ON_REQUEST = {"freeze"}
 NOT_IN_VULKAN = {"special-floats"}
 
 STATEMENTS_PER_KERNEL = 8

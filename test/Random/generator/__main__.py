@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from generator import FEATURES, NOT_IN_VULKAN, NOT_ON_INTEL, generate, module_text
+from generator import FEATURES, NOT_IN_VULKAN, NOT_ON_INTEL, ONLY_ON_REQUEST, generate, module_text
 from generator.builder import Program
 from support import differential
 from support.tools import Failure, compile_module, run
@@ -94,8 +94,11 @@ def parse_arguments() -> tuple[argparse.Namespace, Experiment]:
     )
     parser.add_argument("--pointer-bits", type=int, choices=[32, 64], default=64)
     parser.add_argument(
-        "--only", default=",".join(FEATURES), help="any of " + ", ".join(sorted(FEATURES))
+        "--only",
+        default=",".join(FEATURES - ONLY_ON_REQUEST),
+        help="any of " + ", ".join(sorted(FEATURES)),
     )
+    parser.add_argument("--also", default="", help="features to add, such as freeze")
     parser.add_argument("--skip", default="", help="features to leave out")
     parser.add_argument("--passes", help="what opt runs before spvllc, such as default<O2>")
     parser.add_argument("--show", action="store_true", help="only print the programs")
@@ -104,7 +107,8 @@ def parse_arguments() -> tuple[argparse.Namespace, Experiment]:
     )
     arguments, options = parser.parse_known_args()
 
-    only, skip = (set(names.split(",")) - {""} for names in (arguments.only, arguments.skip))
+    lists = f"{arguments.only},{arguments.also}", arguments.skip
+    only, skip = (set(names.split(",")) - {""} for names in lists)
     if unknown := (only | skip) - FEATURES:
         parser.error(f"no such feature: {', '.join(unknown)}")
     devices = [device for device in arguments.on.split(",") if device != "none"]

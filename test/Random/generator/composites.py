@@ -31,7 +31,7 @@ def select(b: Builder) -> Value:
     return b.select(chooser, operand(b, of), operand(b, of))
 
 
-@statement(1)
+@statement(2, "freeze")
 def freeze(b: Builder) -> Value:
     value = operand(b, choose.any_type(b))
     return b.op(value.type, f"freeze {value}")
@@ -107,7 +107,7 @@ def fill_poison_lane(b: Builder) -> Value:
     hole = b.random.randrange(of.lanes)
     mask = listed("i32 poison" if i == hole else f"i32 {of.lanes - 1 - i}" for i in range(of.lanes))
     holed = b.op(of, f"shufflevector {operand(b, of)}, {of} undef, {shaped(of, I32)} <{mask}>")
-    holed = b.op(of, f"freeze {holed}") if b.chance(0.3) else holed
+    holed = b.op(of, f"freeze {holed}") if b.chance(0.3) and b.has("freeze") else holed
     return b.op(of, f"insertelement {holed}, {operand(b, of.element)}, i32 {hole}")
 
 
