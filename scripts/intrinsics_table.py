@@ -25,8 +25,8 @@ EXPANDED = """
 ## A sequence of instructions
 
 `experimental.constrained.X` and `vp.X` are the same as `X` where they are not listed. A constrained
-conversion follows its stated rounding mode; arithmetic always rounds to nearest, and no exception is
-ever raised.
+conversion follows its stated rounding mode; arithmetic always rounds to nearest, and no exception
+is ever raised.
 """
 HINTS = """
 ## Hints

@@ -34,7 +34,7 @@
 target triple = "spirv64"
 
 define spir_kernel void @k(ptr addrspace(1) %p) !dbg !3 {
-  %a = load i32, ptr addrspace(1) %p, !dbg !10
+  %a = load i32, ptr addrspace(1) %p, !dbg !10, !noundef !{}
   %b = add i32 %a, 1, !dbg !10
   %c = freeze i32 %b, !dbg !11
   %d = mul i32 %c, %c, !dbg !12
