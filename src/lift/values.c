@@ -188,11 +188,22 @@ static bool is_small(LLVMValueRef constant)
 /* LLVM recurses over a constant expression, so none may grow without end. */
 static LLVMValueRef kept_small(Lifter *l, LLVMValueRef value)
 {
-    if (!LLVMIsConstant(value) || is_small(value))
+    if (is_small(value))
         return value;
     if (!l->block)
         REJECT(l, "a constant expression may have at most %d nodes", MAX_EXPRESSION_NODES);
     return LLVMBuildFreeze(l->builder, value, "");
+}
+
+/* Text has a wide integer in decimal, which takes the square of its length to work out. */
+static void weigh_digits(Lifter *l, Lifted *known, LLVMTypeRef type)
+{
+    uint64_t limbs = kind_of(type) == INTEGERS ? lane_bits(l, type) / 64 : 0;
+
+    if (limbs < 2 || LLVMIsNull(known->value) || LLVMIsUndef(known->value))
+        return;
+    known->weight = lanes_of(type) * limbs * limbs;
+    spend(l, known->weight / 16);
 }
 
 void define(Lifter *l, Id id, const Type *type, LLVMValueRef value)
@@ -205,8 +216,12 @@ void define(Lifter *l, Id id, const Type *type, LLVMValueRef value)
         return;
     if (type->op == SpvOpTypeVector)
         spend(l, type->count);
-    known->value = kept_small(l, value);
+    known->value = value;
     known->block = l->block;
+    if (LLVMIsConstant(value)) {
+        weigh_digits(l, known, type->llvm);
+        known->value = kept_small(l, value);
+    }
     if (known->notes && (LLVMIsAInstruction(value) || LLVMIsAArgument(value))) {
         const char *name = debug_name(l, id);
         size_t length;
@@ -298,7 +313,7 @@ LLVMValueRef set_part(Lifter *l, LLVMValueRef whole, uint64_t index, LLVMValueRe
         if (l->block && (count > MAX_FOLDED_MEMBERS || is_nested))
             whole = LLVMBuildFreeze(l->builder, whole, "");
         else
-            spend(l, count / 8);
+            spend(l, count / 2);
     }
     return LLVMBuildInsertValue(l->builder, whole, part, (unsigned)index, "");
 }

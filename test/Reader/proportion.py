@@ -59,6 +59,11 @@ assert "freeze" in lifted(KERNEL + TYPES + ADDRESSES + function(body))
 sums = lines(18, "%v{next} = OpSpecConstantOp %pair IAdd %v{i} %v{i}")
 assert "at most 200 nodes" in lifted(KERNEL + TYPES + ADDRESSES + sums)
 
+WIDE = """%wide = OpTypeInt 16384 0 %none = OpConstantNull %wide
+%all = OpSpecConstantOp %wide Not %none %many = OpConstant %t0 2048
+%table = OpTypeArray %wide %many %filled = OpConstantCompositeReplicateEXT %table %all"""
+assert "out of all proportion" in lifted(KERNEL + TYPES + WIDE)
+
 # LLVM copies a function's attributes for each one that it adds.
 assert "at most 2048 parameters" in lifted(
     KERNEL + TYPES + "%long = OpTypeFunction %void" + " %t0" * 2049
