@@ -6,7 +6,7 @@
  * that reads the host's memory and also takes pointers from memory or integers pays for it. */
 #include "shader/trace.h"
 
-/* These keep the time linear. Past them, more is taken to be the host's. */
+/* These keep the time linear. Past them, less is known of where things lie. */
 enum { MAX_ROUNDS = 64, MAX_WRITES = 256, MAX_FRAME_GROWTH = 16 };
 
 enum {
@@ -139,26 +139,31 @@ static bool may_overlap(Span a, Span b)
     return ahead < a.size || stride - ahead < b.size;
 }
 
+static Write *find_write(const Region *region, Span span, Written kind)
+{
+    FOR_EACH (write, &region->writes)
+        if (write->kind == kind && memcmp(&write->span, &span, sizeof span) == 0)
+            return write;
+    return NULL;
+}
+
 static void add_write(Origins *o, uint32_t index, Write write)
 {
     Region *region = region_at(o, index);
-    uint32_t i = 0;
 
     if (!index || !(write.origin.region || write.origin.flags))
         return;
     if (write.span.stride)
         write.span.offset = remainder_of(write.span.offset, write.span.stride);
-    for (; i < region->writes.count; i++)
-        if (region->writes.at[i].kind == write.kind &&
-            memcmp(&region->writes.at[i].span, &write.span, sizeof(Span)) == 0)
-            break;
-    if (i >= MAX_WRITES) {
-        i = MAX_WRITES;
-        write = (Write){{0, 1, 1}, POINTER, write.origin};
-    }
-    if (i == region->writes.count)
+
+    Write *known = find_write(region, write.span, write.kind);
+    if (!known && region->writes.count >= MAX_WRITES)
+        known = find_write(region, write.span = (Span){0, 1, 1}, write.kind);
+    if (!known) {
         PUSH(o->s->arena, &region->writes, {write.span, write.kind});
-    widen(o, &region->writes.at[i].origin, write.origin);
+        known = &region->writes.at[region->writes.count - 1];
+    }
+    widen(o, &known->origin, write.origin);
 }
 
 /* An index has no known bounds, so an array of numbers seems to cover the pointers beside it. */

@@ -216,8 +216,11 @@ Value emit_instruction(Isel *s, const Op *op, const Word *operands, size_t count
 
 Value expand_none(Isel *s, const Op *op)
 {
-    REFUSE(s, "the target has no '%s' for %s", op->row->name,
-           type_name(s, op->count ? op->args[0].type : op->type));
+    const Type *type = op->count ? op->args[0].type : op->type;
+
+    for (uint32_t i = 1; i < op->count && type->form == LEGAL; i++)
+        type = op->args[i].type->form == LEGAL ? type : op->args[i].type;
+    REFUSE(s, "the target has no '%s' for %s", op->row->name, type_name(s, type));
 }
 
 static Value emit_or_expand(Isel *s, const Op *op)
