@@ -1,14 +1,18 @@
-"""Times spvllc beside llc and llvm-spirv, from bitcode to a binary module.
+"""Times spvllc beside llc and llvm-spirv: bitcode to a binary, with debug information, and as text.
 
 Means are geometric, over the files that every tool accepts, of each file's best run."""
 
+import subprocess
 import tempfile
 from pathlib import Path
 
 from corpus import CORPORA
-from measure import Command, compare, parse_arguments
+from measure import ROOT, Command, compare, parse_arguments
 
-ROOT = Path(__file__).resolve().parents[1]
+
+def as_text(bitcode: Path) -> Path:
+    subprocess.run(["llvm-dis-22", bitcode], check=True)
+    return bitcode.with_suffix(".ll")
 
 
 def main() -> None:
@@ -17,16 +21,28 @@ def main() -> None:
     def writing(*command: str | Path) -> Command:
         return lambda file: [*command, file, "-o", Path(scratch, "out.spv")]
 
-    tools = {
+    translator = {"llvm-spirv 19": writing(ROOT / ".tools/translator/bin/llvm-spirv-19")}
+    binary = {
         "spvllc": writing(arguments.spvllc),
         "spvllc -j1": writing(arguments.spvllc, "-j1"),
+        "spvllc, for Vulkan": writing(arguments.spvllc, "--target-env=vulkan1.3"),
         "llc 22 -O0": writing("llc-22", "-O0", "-filetype=obj"),
-        "llvm-spirv 19": writing(ROOT / ".tools/translator/bin/llvm-spirv-19"),
+    }
+    debug = {
+        "spvllc, OpenCL.DebugInfo.100": writing(arguments.spvllc, "--debug-info=ocl-100"),
+        "spvllc, lines": writing(arguments.spvllc),
+    }
+    text = {
+        "spvllc": writing(arguments.spvllc, "-filetype=asm"),
+        "llc 22 -O0": writing("llc-22", "-O0"),
     }
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.sets.split(","):
-            corpus = CORPORA[name]
-            compare(f"{name} ({corpus.package})", tools, corpus.bitcode(), arguments.runs)
+            corpus, runs = CORPORA[name], arguments.runs
+            title = f"{name} ({corpus.package})"
+            compare(title, binary | translator, corpus.bitcode(), runs)
+            compare(f"{title}, with -g", debug | translator, corpus.bitcode("-g"), runs)
+            compare(f"{title}, as text", text, list(map(as_text, corpus.bitcode())), runs)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from os import cpu_count
 from pathlib import Path
 
-FOLDER = Path(__file__).resolve().parents[1] / "build/bench"
+from measure import ROOT
+
+FOLDER = ROOT / "build/bench"
 
 # What hashcat itself defines for a mask attack on a GPU.
 HASHCAT_MACROS = """KERNEL_STATIC INCLUDE_PATH=. XM2S(x)=#x M2S(x)=XM2S(x) __OPENCL_VERSION__=120
@@ -33,21 +35,23 @@ class Corpus:
         found = sorted(home.glob(self.pattern))
         return found[:: max(1, len(found) // self.programs)][: self.programs]
 
-    def compile(self, source: Path, level: str) -> Path:
+    def compile(self, source: Path, *options: str) -> Path:
         """The file is missing if clang refuses the source, as when it needs macros."""
-        output = FOLDER / self.package / f"{source.stem}{level}.bc"
-        clang = ["clang-19", "--target=spirv64", "-cl-std=CL1.2", "-emit-llvm", "-c", "-I.", level]
+        output = FOLDER / self.package / f"{source.stem}{''.join(options)}.bc"
+        clang = ["clang-19", "--target=spirv64", "-cl-std=CL1.2", "-emit-llvm", "-c", "-I."]
         macros = [f"-D{macro}" for macro in self.macros.split()]
         if not output.exists():
-            command = [*clang, *macros, source.name, "-o", str(output)]
+            command = [*clang, *options, *macros, source.name, "-o", str(output)]
             subprocess.run(command, cwd=source.parent, capture_output=True, check=False)
         return output
 
-    def bitcode(self) -> list[Path]:
+    def bitcode(self, *options: str) -> list[Path]:
         jobs = [(source, level) for source in self.sources() for level in ("-O0", "-O2")]
         with ThreadPoolExecutor(cpu_count()) as pool:
             return [
-                file for file in pool.map(lambda job: self.compile(*job), jobs) if file.exists()
+                file
+                for file in pool.map(lambda job: self.compile(*job, *options), jobs)
+                if file.exists()
             ]
 
 

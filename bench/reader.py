@@ -8,9 +8,8 @@ import tempfile
 from pathlib import Path
 
 from corpus import CORPORA, Corpus
-from measure import Command, compare, parse_arguments
+from measure import ROOT, Command, compare, parse_arguments
 
-ROOT = Path(__file__).resolve().parents[1]
 TRANSLATOR = ROOT / ".tools/translator/bin/llvm-spirv-19"
 
 
