@@ -51,23 +51,35 @@ Value select_alloca(Isel *s, LLVMValueRef inst)
     return convert(s, LLVMAddrSpaceCast, variable, type_of_value(s, inst));
 }
 
-/* What an address is about to be used as, by its only user or by the next instruction, or NULL.
- * One cast of what addresses are made from then serves them all, where each would need its own. */
-static const Type *expected_pointee(Isel *s, LLVMValueRef address)
+/* NULL unless the user loads, stores or indexes at that address. */
+static LLVMTypeRef accessed_as(LLVMValueRef user, LLVMValueRef address)
 {
-    LLVMUseRef use = LLVMIsAInstruction(address) ? LLVMGetFirstUse(address) : NULL;
-    if (!use || s->pool->untyped_pointers)
-        return NULL;
-
-    LLVMValueRef user = LLVMGetNextUse(use) ? LLVMGetNextInstruction(address) : LLVMGetUser(use);
     LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+
     if ((opcode != LLVMLoad && opcode != LLVMStore && opcode != LLVMGetElementPtr) ||
         LLVMGetOperand(user, opcode == LLVMStore) != address)
         return NULL;
+    return opcode == LLVMGetElementPtr
+               ? LLVMGetGEPSourceElementType(user)
+               : LLVMTypeOf(opcode == LLVMLoad ? user : LLVMGetOperand(user, 0));
+}
 
-    const Type *type = opcode == LLVMGetElementPtr
-                           ? type_of(s, LLVMGetGEPSourceElementType(user))
-                           : type_of_value(s, opcode == LLVMLoad ? user : LLVMGetOperand(user, 0));
+/* What all the accesses at an address agree on, or NULL. One cast of what addresses are made from
+ * then serves them all, where each would need its own. */
+static const Type *expected_pointee(Isel *s, LLVMValueRef address)
+{
+    LLVMTypeRef agreed = NULL;
+
+    if (s->pool->untyped_pointers || !LLVMIsAInstruction(address))
+        return NULL;
+    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
+        LLVMTypeRef accessed = accessed_as(LLVMGetUser(use), address);
+        if (accessed && agreed && accessed != agreed)
+            return NULL;
+        agreed = accessed ? accessed : agreed;
+    }
+
+    const Type *type = agreed ? type_of(s, agreed) : s->void_type;
     return type->native && type->size > 1 && type->kind != POINTER ? type : NULL;
 }
 

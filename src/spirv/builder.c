@@ -103,12 +103,17 @@ Id emit_pointer_cast(Builder *b, Id pointer, Id type)
         return pointer;
     if (!is_local(pointer) && opcode_of(definition_of(b->pool, pointer)) == SpvOpConstantNull)
         return null_id(b->pool, type);
+    if (b->in_initialiser)
+        return EMIT(b, SpvOpBitcast, type, pointer);
 
+    bool serves_all_blocks = pointer < b->parameters_end;
     Id cast = map_get(&b->pointer_casts, pair_key(pointer, type));
-    if (b->in_initialiser || !cast || (cast >= b->entry_block_end && cast < b->block_start)) {
-        cast = EMIT(b, SpvOpBitcast, type, pointer);
-        map_put(b->arena, &b->pointer_casts, pair_key(pointer, type), cast);
-    }
+    if (cast && (serves_all_blocks || cast < b->entry_block_end || cast >= b->block_start))
+        return cast;
+    cast = new_local(b, type);
+    append_instruction(b->arena, serves_all_blocks ? &b->first_casts : &b->code, SpvOpBitcast,
+                       WORDS(type, cast, pointer));
+    map_put(b->arena, &b->pointer_casts, pair_key(pointer, type), cast);
     return cast;
 }
 
@@ -176,8 +181,8 @@ void add_incoming(Builder *b, Phi *phi, Id value, Id block)
 
 void begin_code(Builder *b)
 {
-    b->code.count = b->variables.count = b->local_types.count = 0;
-    b->variables_position = b->variable_count = b->entry_block_end = 0;
+    b->code.count = b->variables.count = b->first_casts.count = b->local_types.count = 0;
+    b->variables_position = b->variable_count = b->entry_block_end = b->parameters_end = 0;
     map_clear(&b->pointer_casts);
     new_local(b, 0);
 }
@@ -190,6 +195,7 @@ void begin_function(Builder *b, Id function_type, SpvFunctionControlMask control
     EMIT_VOID(b, SpvOpFunction, type[2], SELF, control, function_type);
     for (uint32_t i = 3; i < length_of(type); i++)
         emit_value(b, SpvOpFunctionParameter, type[i], NULL, 0);
+    b->parameters_end = LOCAL | b->local_types.count;
 }
 
 Id parameter_id(uint32_t index)
@@ -199,6 +205,8 @@ Id parameter_id(uint32_t index)
 
 Code end_code(Builder *b)
 {
+    append_words(b->arena, &b->variables, b->first_casts.at, b->first_casts.count);
+
     uint32_t head = b->variables_position;
     uint32_t count = b->code.count + b->variables.count;
     Word *words = arena_alloc(b->arena, count * sizeof(Word));
