@@ -81,7 +81,7 @@ static Value add_or_subtract(Isel *s, LLVMOpcode opcode, Value left, Value right
         if (i + 1 == left.type->part_count)
             break;
 
-        Value wrapped = opcode == LLVMAdd ? ICMP(ULT, partial, a) : ICMP(ULT, a, partial);
+        Value wrapped = opcode == LLVMAdd ? ICMP(ULT, partial, a) : ICMP(ULT, a, right.parts[i]);
         if (i)
             wrapped = OR(wrapped, opcode == LLVMAdd ? ICMP(ULT, limbs[i], partial)
                                                     : ICMP(ULT, partial, carry));
