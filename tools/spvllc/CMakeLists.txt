@@ -22,15 +22,10 @@ if(SPVLLC_SANITIZE)
 else()
   target_link_options(spvllc PRIVATE -static)
 endif()
-target_link_options(spvllc PRIVATE -Wl,--gc-sections ${fast_linker})
+target_link_options(spvllc PRIVATE -Wl,--gc-sections $<$<CONFIG:Release>:-s> ${fast_linker})
 # Fewer page faults: the constructors lie together, and huge pages can map the code.
 if(fast_linker)
   target_link_options(spvllc PRIVATE -Wl,-z,keep-text-section-prefix,-z,max-page-size=0x200000,--no-rosegment)
-endif()
-# Besides making it smaller, this writes the file in large blocks, which makes it quicker to map.
-if(CMAKE_BUILD_TYPE STREQUAL Release)
-  add_custom_command(TARGET spvllc POST_BUILD COMMAND ${CMAKE_STRIP} -o stripped $<TARGET_FILE:spvllc>
-    COMMAND ${CMAKE_COMMAND} -E rename stripped $<TARGET_FILE:spvllc> VERBATIM)
 endif()
 
 # The Khronos translator's names, in a folder of their own: only those who ask have it replaced.

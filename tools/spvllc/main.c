@@ -3,7 +3,7 @@
 #include "crash.h"
 #include "dependencies.h"
 #include "files.h"
-#include "heap.h"
+#include "memory.h"
 #include "process.h"
 #include "stopwatch.h"
 
@@ -115,6 +115,8 @@ static void write_outputs(const Command *command, const SpvllcOutput *output,
 
 int main(int argc, char **argv)
 {
+    map_code_in_huge_pages();
+
     Command command = parse_command(argc, argv);
     size_t rules_size = command.inputs.count * sizeof(SpvllcInput);
     SpvllcInput *rules =

@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+void map_code_in_huge_pages(void);
+
 /* Call them before anything large is allocated. */
 void use_huge_pages(size_t input_size);
 void limit_memory(size_t input_size, unsigned threads);
