@@ -97,7 +97,9 @@ static bool take_symbol(Worker *worker, bool was_busy, uint32_t *symbol)
 
     bool found = team->taken < team->count && !team->failed;
     if (found) {
-        *symbol = team->queue[team->taken++];
+        /* Streaming goes backwards. A program's own code comes after its headers', and is the
+         * likeliest to be large or to need another start. */
+        *symbol = team->queue[team->mode & WHOLE_MODULE ? team->taken++ : --team->count];
         team->busy++;
     }
     pthread_mutex_unlock(&team->lock);
