@@ -94,6 +94,7 @@ Id emit_variable(Builder *b, Id pointee)
              MAX_LOCAL_VARIABLES);
     append_instruction(b->arena, &b->variables, untyped ? SpvOpUntypedVariableKHR : SpvOpVariable,
                        (Word[]){type, result, SpvStorageClassFunction, pointee}, untyped ? 4 : 3);
+    map_put(b->arena, &b->pointer_casts, pair_key(result, 0), result);
     return result;
 }
 
@@ -106,7 +107,8 @@ Id emit_pointer_cast(Builder *b, Id pointer, Id type)
     if (b->in_initialiser)
         return EMIT(b, SpvOpBitcast, type, pointer);
 
-    bool serves_all_blocks = pointer < b->parameters_end;
+    bool serves_all_blocks =
+        pointer < b->parameters_end || map_get(&b->pointer_casts, pair_key(pointer, 0));
     Id cast = map_get(&b->pointer_casts, pair_key(pointer, type));
     if (cast && (serves_all_blocks || cast < b->entry_block_end || cast >= b->block_start))
         return cast;

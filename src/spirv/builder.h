@@ -9,13 +9,13 @@ typedef struct Builder {
     Arena *arena;
     Words code;
     Words variables;     /* join the first block when the function ends */
-    Words first_casts;   /* of parameters and of the pool's ids; they follow the variables */
+    Words first_casts;   /* of parameters, variables and the pool's ids; these come next */
     Vec(Id) local_types; /* by local id */
     uint32_t variables_position, variable_count;
     Id block;                           /* the open block's label */
     Id parameters_end, entry_block_end; /* results below these are parameters, or in that block */
     Id block_start;                     /* results from this on are in the open block */
-    Map pointer_casts;                  /* by pointer and type */
+    Map pointer_casts;                  /* by pointer and type; type 0 marks a variable */
     /* In an initialiser there is no function, and values become OpSpecConstantOp. */
     bool in_initialiser;
 } Builder;
