@@ -137,6 +137,8 @@ static Value index_pointer(Isel *s, const Op *op)
 
     if (!base->native || base->size == 1 || s->vulkan || op->count < 2 || op->count > MAX_NESTING)
         return index_by_bytes(s, op);
+    if (op->count == 2 && is_constant(s, op->args[1], &field) && !field)
+        return op->args[0];
     for (uint32_t i = 1; i < op->count; i++) {
         Value index = op->args[i];
         if (index.type->form != LEGAL || index.type->bits < 32)

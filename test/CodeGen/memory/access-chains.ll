@@ -30,3 +30,22 @@ define float @byte_offset(ptr addrspace(1) %p) {
   store float %value, ptr addrspace(1) %other
   ret float %value
 }
+
+; One cast of a variable serves every block, and element 0 lies where the pointer does.
+; CHECK:      %[[#SLOT:]] = OpVariable
+; CHECK-NEXT: %[[#CAST:]] = OpBitcast %[[#]] %[[#SLOT]]
+; CHECK-NOT:  {{OpBitcast|AccessChain}}
+; CHECK:      OpStore %[[#CAST]]
+; CHECK-NOT:  {{OpBitcast|AccessChain}}
+; CHECK:      OpLoad %[[#]] %[[#CAST]]
+define float @variable(i1 %c) {
+  %slot = alloca i32
+  br i1 %c, label %write, label %read
+write:
+  store float 1.0, ptr %slot
+  br label %read
+read:
+  %first = getelementptr float, ptr %slot, i32 0
+  %value = load float, ptr %first
+  ret float %value
+}
