@@ -8,6 +8,7 @@
 #include <llvm-c/IRReader.h>
 #include <spvllc/spvllc.h>
 #include <sstream>
+#include <string>
 
 namespace llvm
 {
@@ -68,6 +69,7 @@ int main(int argc, char **argv)
 {
     if (argc != 3)
         return 2;
+    int runs = std::stoi(argv[1]);
     for (auto compile : {with_spvllc<true>, with_spvllc<false>, with_translator})
-        std::printf("%.9f\n", best_of(std::atoi(argv[1]), compile, argv[2]));
+        std::printf("%.9f\n", best_of(runs, compile, argv[2]));
 }

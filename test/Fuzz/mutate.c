@@ -153,7 +153,7 @@ static void mutate(Mutation *m)
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
 {
     static const Word lanes[] = {1, 2, 2, 3, 3, 4, 4, 5, 8, 16, 17, 1024};
-    Mutation m = {(Word *)(void *)data, size / sizeof(Word), max_size / sizeof(Word),
+    Mutation m = {(Word *)data, size / sizeof(Word), max_size / sizeof(Word),
                   .inventor = {seed, .defined = 1}};
 
     find_instructions(&m);

@@ -28,14 +28,13 @@ static size_t heap_step(size_t input_size)
     return step;
 }
 
+extern char __executable_start[], etext[]; /* from the linker */
+
 /* The page cache keeps the code so, and later runs save half of their faults: a fifth of a small
  * module's time. Where the kernel cannot, nothing happens. */
 void map_code_in_huge_pages(void)
 {
 #ifdef MADV_COLLAPSE
-    extern char __executable_start[];
-    extern char etext[];
-
     madvise(__executable_start, (size_t)(etext - __executable_start), MADV_COLLAPSE);
 #endif
 }

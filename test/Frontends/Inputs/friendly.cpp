@@ -4,11 +4,16 @@ using size3 = size_t __attribute__((ext_vector_type(3)));
 using int4 = int __attribute__((ext_vector_type(4)));
 using char4 = signed char __attribute__((ext_vector_type(4)));
 using float4 = float __attribute__((ext_vector_type(4)));
-namespace __spv {
-struct Scope { enum Flag : unsigned { Device = 1, Workgroup, Subgroup }; };
-}
+namespace __spv
+{
+struct Scope {
+    enum Flag : unsigned { Device = 1, Workgroup, Subgroup };
+};
+} // namespace __spv
 using __spv::Scope;
-template <class T> struct Pair { T low, high; };
+template <class T> struct Pair {
+    T low, high;
+};
 
 extern "C" const size3 __spirv_BuiltInLocalInvocationId;
 size_t __spirv_BuiltInGlobalInvocationId(int);
@@ -28,7 +33,10 @@ unsigned char __spirv_ConvertFToU_Ruchar_sat_rtp(float);
 int __spirv_SDot(int, int, int);
 int __spirv_BitFieldSExtract(int, int, int);
 
-template <class Name, class Body> [[clang::sycl_kernel_entry_point(Name)]] void launch(Body body) { body(); }
+template <class Name, class Body> [[clang::sycl_kernel_entry_point(Name)]] void launch(Body body)
+{
+    body();
+}
 
 static void compute(int *in, int *all)
 {
@@ -53,7 +61,8 @@ static void compute(int *in, int *all)
     *out++ = __spirv_ConvertFToU_Ruchar_sat_rtp(x * 0.75f);
     *out++ = __spirv_SDot(x, 0x0201, 0);
     *out++ = __spirv_BitFieldSExtract(x, 2, 3);
-    *out = *(__attribute__((opencl_global)) int *)__spirv_GenericCastToPtrExplicit_ToGlobal(in, 5) == in[0];
+    *out = *(__attribute__((opencl_global)) int *)__spirv_GenericCastToPtrExplicit_ToGlobal(
+               in, 5) == in[0];
 }
 
 void submit(int *in, int *out)
