@@ -33,7 +33,10 @@ kernel void reverse(global int *data, local int *first, local int2 *second) {
   data[i] = first[3 - i] * 100 + second[3 - i].x * 10 + second[i].y;
 }
 
-kernel void count(global int *out) { out[get_global_id(0)] = atomic_add(&counter, *chosen); }
+kernel void count(global int *out) {
+  // The index is 0. lavapipe would load from a uniform address in a branch that is not taken.
+  out[get_global_id(0)] = atomic_add(&counter, chosen[get_global_id(0) / 64]);
+}
 kernel void caller(global int *out) { count(out + 1); }
 
 int kind_of(int *p) { return 100 * !!to_global(p) + 10 * !!to_local(p) + !!to_private(p) + *p; }
@@ -65,9 +68,9 @@ def check_the_rest(shader):
     out = array("i", [0] * 6)
     run_kernel(shader, "count", out, groups=2, items=3)
     assert sorted(out) == list(range(40, 52, 2)), out
-    out = array("i", [0] * 2)
-    run_kernel(shader, "caller", out)
-    assert list(out) == [0, 40], out
+    out = array("i", [0] * 3)
+    run_kernel(shader, "caller", out, items=2)
+    assert out[0] == 0 and sorted(out[1:]) == [40, 42], out
 
     out = array("i", [3000, 0, 0, 0])
     run_kernel(shader, "spaces", out, 4)

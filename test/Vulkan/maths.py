@@ -5,6 +5,7 @@ OpenCL's limit. `maths.py SAMPLES` prints the table of docs/vulkan-maths.md."""
 import ctypes as c
 import itertools
 import math
+import os
 import random
 import sys
 import tempfile
@@ -13,6 +14,9 @@ from typing import NamedTuple
 
 from support.tools import run
 from support.vulkan import compile_shader, run_kernel
+
+# With eight lanes and no AVX-512, lavapipe's Trunc and RoundEven are wrong for large doubles.
+os.environ["LP_NATIVE_VECTOR_WIDTH"] = "128"
 
 
 class Function(NamedTuple):
