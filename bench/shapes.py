@@ -89,8 +89,9 @@ def one_constant(n: int) -> Iterator[str]:
     yield "  %r = load i32, ptr addrspace(2) %q\n" + finish("%r")
 
 
-@shape(5000)
+@shape(40000)
 def switch_and_phi(n: int) -> Iterator[str]:
+    """Both sizes are past what one instruction holds, so both are split alike."""
     yield KERNEL + "\n  switch i32 %v0, label %join ["
     yield from (f"    i32 {3 * i}, label %c{i}" for i in range(n))
     yield "  ]"
