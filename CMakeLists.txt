@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(spvllc VERSION 0.1.0 LANGUAGES C
   DESCRIPTION "A fast LLVM IR to SPIR-V code generator for OpenCL and Vulkan")
 
@@ -8,7 +8,8 @@ endif()
 option(SPVLLC_WERROR "Treat warnings as errors" OFF)
 set(SPVLLC_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(cmake/Dependencies.cmake)
 

@@ -3,8 +3,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 PATH=$PWD/.tools/validator/bin:$PWD/.tools/bin:$PATH
 
-build_packages=(cmake ninja-build gcc libc6-dev libstdc++-12-dev python3 git ca-certificates
-  llvm-22-dev lld-22 clang-22)
+build_packages=(ninja-build libc6-dev python3 git ca-certificates llvm-22-dev lld-22 clang-22)
 
 # debian PACKAGE...
 debian() {

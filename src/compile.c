@@ -85,14 +85,13 @@ static void compile(Request *request, void *state)
     deliver_pieces(request, pieces);
 }
 
-static void clean_up(Request *request, void *team)
+static void clean_up(Request *, void *team)
 {
-    (void)request;
     disband_team(team);
 }
 
 SpvllcStatus spvllc_compile(const SpvllcInput *input, const SpvllcOptions *options,
                             SpvllcOutput *output)
 {
-    return serve(compile, clean_up, &(Team){0}, input, options, output);
+    return serve(compile, clean_up, &(Team){}, input, options, output);
 }

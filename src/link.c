@@ -43,11 +43,10 @@ static void link_all(Request *request, void *state)
     deliver_copy(request, LLVMGetBufferStart(l->bitcode), LLVMGetBufferSize(l->bitcode));
 }
 
-static void clean_up(Request *request, void *state)
+static void clean_up(Request *, void *state)
 {
     Linking *l = state;
 
-    (void)request;
     LLVMDisposeMemoryBuffer(l->bitcode);
     close_input(&l->input);
 }

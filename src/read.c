@@ -102,11 +102,10 @@ static void lift(Request *request, void *state)
     }
 }
 
-static void clean_up(Request *request, void *state)
+static void clean_up(Request *, void *state)
 {
     Reading *r = state;
 
-    (void)request;
     LLVMDisposeMessage(r->text);
     LLVMDisposeMemoryBuffer(r->bitcode);
     close_lifter(&r->lifter);
@@ -121,17 +120,17 @@ bool spvllc_is_spirv(const SpvllcInput *input)
 SpvllcStatus spvllc_rewrite(const SpvllcInput *input, const SpvllcOptions *options,
                             SpvllcOutput *output)
 {
-    return serve(rewrite, clean_up, &(Reading){0}, input, options, output);
+    return serve(rewrite, clean_up, &(Reading){}, input, options, output);
 }
 
 SpvllcStatus spvllc_lift(const SpvllcInput *input, const SpvllcOptions *options,
                          SpvllcOutput *output)
 {
-    return serve(lift, clean_up, &(Reading){0}, input, options, output);
+    return serve(lift, clean_up, &(Reading){}, input, options, output);
 }
 
 SpvllcStatus spvllc_list_spec_constants(const SpvllcInput *input, const SpvllcOptions *options,
                                         SpvllcOutput *output)
 {
-    return serve(list_spec_constants, clean_up, &(Reading){0}, input, options, output);
+    return serve(list_spec_constants, clean_up, &(Reading){}, input, options, output);
 }

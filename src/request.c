@@ -44,7 +44,7 @@ static void *perform(void *argument)
         task->job(request, task->state);
     if (task->clean_up && !request->options->skip_cleanup)
         task->clean_up(request, task->state);
-    return NULL;
+    return nullptr;
 }
 
 /* Returns false if there is no room for it. */
@@ -58,7 +58,7 @@ static bool perform_on_large_stack(Task *task)
                               stack_size_for(task->request->input, task->request->options));
     bool started = pthread_create(&thread, &attributes, perform, task) == 0;
     pthread_attr_destroy(&attributes);
-    return started && pthread_join(thread, NULL) == 0;
+    return started && pthread_join(thread, nullptr) == 0;
 }
 
 SpvllcStatus serve(Step *job, Step *clean_up, void *state, const SpvllcInput *input,
@@ -70,7 +70,7 @@ SpvllcStatus serve(Step *job, Step *clean_up, void *state, const SpvllcInput *in
     Request request = {input, options, output, {.failure = &request.failure}};
     Task task = {&request, job, clean_up, state};
 
-    *output = (SpvllcOutput){0};
+    *output = (SpvllcOutput){};
     if (input->size <= SHALLOW_SIZE || options->skip_cleanup || !perform_on_large_stack(&task))
         perform(&task);
 
@@ -116,10 +116,10 @@ void deliver_pieces(Request *request, Pieces pieces)
 void spvllc_free_output(SpvllcOutput *output)
 {
     arena_free(&(Arena){.chunks = output->memory});
-    *output = (SpvllcOutput){0};
+    *output = (SpvllcOutput){};
 }
 
-const char *spvllc_version(void)
+const char *spvllc_version()
 {
     return SPVLLC_VERSION;
 }

@@ -12,14 +12,14 @@ static void need_whole_module(Worker *worker)
         fail_internally(&worker->failure, "selection must start again");
 }
 
-/* Of one function, or if that is NULL of all. */
+/* Of one function, or if that is null of all. */
 static bool find_handles(Worker *worker, Handles *h, LLVMValueRef function)
 {
     bool found = false;
 
     *h = (Handles){&worker->arena, LLVMGetModuleContext(worker->input.module)};
     for (LLVMValueRef f = function ? function : LLVMGetFirstFunction(worker->input.module); f;
-         f = function ? NULL : LLVMGetNextFunction(f))
+         f = function ? nullptr : LLVMGetNextFunction(f))
         found |= find_old_handles(h, f);
     if (found)
         need_whole_module(worker);
@@ -30,10 +30,10 @@ static void recover_handles(Worker *worker)
 {
     Handles handles;
 
-    if (!find_handles(worker, &handles, NULL))
+    if (!find_handles(worker, &handles, nullptr))
         return;
     if (take_own_copy(&worker->input))
-        find_handles(worker, &handles, NULL);
+        find_handles(worker, &handles, nullptr);
     follow_handles(&handles);
     retype_handles(&handles);
     verify_input(&worker->input);
@@ -107,7 +107,7 @@ static bool take_symbol(Worker *worker, bool was_busy, uint32_t *symbol)
 }
 
 /* Apart from the caller's setjmp, so that its variables may live in registers. */
-__attribute__((noinline)) static void select_symbols(Worker *worker)
+[[gnu::noinline]] static void select_symbols(Worker *worker)
 {
     bool is_first = worker == worker->team->workers;
     uint32_t symbol;
@@ -123,7 +123,7 @@ __attribute__((noinline)) static void select_symbols(Worker *worker)
             read_body(&worker->input, function);
         /* A kernel's metadata comes with its body. */
         if (function && worker->input.body_reader && is_kernel(function))
-            find_handles(worker, &(Handles){0}, function);
+            find_handles(worker, &(Handles){}, function);
         worker->team->program.symbols[symbol] = select_symbol(&worker->isel, symbol);
     }
 }
@@ -144,15 +144,15 @@ static void *work(void *argument)
     } else {
         select_symbols(worker);
     }
-    return NULL;
+    return nullptr;
 }
 
 bool run_team(Team *team)
 {
     pthread_attr_t attributes;
 
-    pthread_mutex_init(&team->lock, NULL);
-    pthread_cond_init(&team->changed, NULL);
+    pthread_mutex_init(&team->lock, nullptr);
+    pthread_cond_init(&team->changed, nullptr);
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack_size_for(team->source, team->options));
     /* The first worker is busy until it has handed in the roots. */
@@ -166,7 +166,7 @@ bool run_team(Team *team)
     work(team->workers);
     for (uint32_t i = 0; i < team->worker_count; i++)
         if (team->workers[i].has_thread)
-            pthread_join(team->workers[i].thread, NULL);
+            pthread_join(team->workers[i].thread, nullptr);
     for (uint32_t i = 0; i < team->worker_count; i++) {
         Worker *worker = &team->workers[i];
         if (!team->failed && worker->isel.pool) {

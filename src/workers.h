@@ -31,7 +31,7 @@ typedef struct Team {
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
-    uint32_t *queue; /* NULL until the first worker has found the roots */
+    uint32_t *queue; /* null until the first worker has found the roots */
     bool *queued;
     uint32_t taken, count, busy;
     bool failed;

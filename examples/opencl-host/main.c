@@ -41,11 +41,11 @@ static cl_program compile(cl_context context)
     cl_program program = clCreateProgramWithIL(context, module.data, module.size, &status);
     spvllc_free_output(&module);
     check(status, "loading the module");
-    check(clBuildProgram(program, 0, NULL, "", NULL, NULL), "building it");
+    check(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr), "building it");
     return program;
 }
 
-int main(void)
+int main()
 {
     float values[] = {1, 2, 3, 4};
     size_t count = sizeof values / sizeof *values;
@@ -53,11 +53,11 @@ int main(void)
     cl_device_id device;
     cl_int status;
 
-    check(clGetPlatformIDs(1, &platform, NULL), "finding a platform");
-    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL), "finding a device");
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    check(clGetPlatformIDs(1, &platform, nullptr), "finding a platform");
+    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr), "finding a device");
+    cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, &status);
     check(status, "making a context");
-    cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, &status);
+    cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, nullptr, &status);
     check(status, "making a queue");
     cl_kernel kernel = clCreateKernel(compile(context), "square", &status);
     check(status, "finding the kernel");
@@ -65,9 +65,11 @@ int main(void)
     check(status, "making a buffer");
 
     check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer), "passing the buffer");
-    check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 0, NULL, NULL), "running");
-    check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL),
-          "reading the result");
+    check(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &count, nullptr, 0, nullptr, nullptr),
+          "running");
+    check(
+        clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof values, values, 0, nullptr, nullptr),
+        "reading the result");
     printf("%g %g %g %g\n", values[0], values[1], values[2], values[3]);
     return EXIT_SUCCESS;
 }

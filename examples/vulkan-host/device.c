@@ -35,15 +35,15 @@ static uint32_t compute_family(VkPhysicalDevice physical)
     die("the device cannot compute");
 }
 
-Device open_device(void)
+Device open_device()
 {
-    Device device = {0};
+    Device device = {};
     VkInstance instance;
     VkApplicationInfo *application =
         INFO(ApplicationInfo, APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3);
 
     CHECK(vkCreateInstance(
-        INFO(InstanceCreateInfo, INSTANCE_CREATE_INFO, .pApplicationInfo = application), NULL,
+        INFO(InstanceCreateInfo, INSTANCE_CREATE_INFO, .pApplicationInfo = application), nullptr,
         &instance));
     CHECK(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &device.physical));
     if (!device.physical)
@@ -66,11 +66,11 @@ Device open_device(void)
     CHECK(vkCreateDevice(device.physical,
                          INFO(DeviceCreateInfo, DEVICE_CREATE_INFO, .pNext = all,
                               .queueCreateInfoCount = 1, .pQueueCreateInfos = queue),
-                         NULL, &device.handle));
+                         nullptr, &device.handle));
     vkGetDeviceQueue(device.handle, family, 0, &device.queue);
     CHECK(vkCreateCommandPool(
         device.handle,
-        INFO(CommandPoolCreateInfo, COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = family), NULL,
+        INFO(CommandPoolCreateInfo, COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = family), nullptr,
         &device.commands));
     return device;
 }
@@ -92,7 +92,7 @@ static VkDeviceMemory allocate(const Device *device, VkMemoryRequirements needs,
             request->memoryTypeIndex = i;
             if (needs.memoryTypeBits >> i & 1 &&
                 !(choices[choice] & ~kinds.memoryTypes[i].propertyFlags) &&
-                vkAllocateMemory(device->handle, request, NULL, &memory) == VK_SUCCESS)
+                vkAllocateMemory(device->handle, request, nullptr, &memory) == VK_SUCCESS)
                 return memory;
         }
     }
@@ -113,7 +113,7 @@ Buffer make_buffer(const Device *device, size_t size)
 
     CHECK(vkCreateBuffer(device->handle,
                          INFO(BufferCreateInfo, BUFFER_CREATE_INFO, .size = padded, .usage = usage),
-                         NULL, &buffer.handle));
+                         nullptr, &buffer.handle));
     vkGetBufferMemoryRequirements(device->handle, buffer.handle, &needs);
     VkDeviceMemory memory = allocate(
         device, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
@@ -153,7 +153,7 @@ VkBufferView make_texel_view(const Device *device, Buffer buffer, VkFormat forma
     CHECK(vkCreateBufferView(device->handle,
                              INFO(BufferViewCreateInfo, BUFFER_VIEW_CREATE_INFO,
                                   .buffer = buffer.handle, .format = format, .range = buffer.size),
-                             NULL, &view));
+                             nullptr, &view));
     return view;
 }
 
@@ -178,18 +178,18 @@ Image make_image(const Device *device, VkImageViewType type, VkFormat format, Vk
              .extent = extent, .mipLevels = 1, .arrayLayers = layers,
              .samples = VK_SAMPLE_COUNT_1_BIT,
              .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT),
-        NULL, &image.handle));
+        nullptr, &image.handle));
     vkGetImageMemoryRequirements(device->handle, image.handle, &needs);
     CHECK(vkBindImageMemory(device->handle, image.handle, allocate(device, needs, 0), 0));
     VkImageSubresourceRange all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, layers};
     CHECK(vkCreateImageView(device->handle,
                             INFO(ImageViewCreateInfo, IMAGE_VIEW_CREATE_INFO, .image = image.handle,
                                  .viewType = type, .format = format, .subresourceRange = all),
-                            NULL, &image.view));
+                            nullptr, &image.view));
 
     VkCommandBuffer commands = begin_commands(device);
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1,
                          INFO(ImageMemoryBarrier, IMAGE_MEMORY_BARRIER,
                               .newLayout = VK_IMAGE_LAYOUT_GENERAL, .image = image.handle,
                               .subresourceRange = all));
@@ -216,7 +216,7 @@ void full_barrier(VkCommandBuffer commands)
         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
         INFO(MemoryBarrier, MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
              .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT),
-        0, NULL, 0, NULL);
+        0, nullptr, 0, nullptr);
 }
 
 void submit_and_wait(const Device *device, VkCommandBuffer commands)
@@ -226,6 +226,6 @@ void submit_and_wait(const Device *device, VkCommandBuffer commands)
     CHECK(vkQueueSubmit(
         device->queue, 1,
         INFO(SubmitInfo, SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands),
-        NULL));
+        nullptr));
     CHECK(vkQueueWaitIdle(device->queue));
 }

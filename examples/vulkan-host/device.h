@@ -2,8 +2,6 @@
  * leaves cleaning up to the system. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdnoreturn.h>
 #include <vulkan/vulkan.h>
 
 #define INFO(type, TYPE, ...) (&(Vk##type){.sType = VK_STRUCTURE_TYPE_##TYPE, __VA_ARGS__})
@@ -30,11 +28,11 @@ typedef struct Image {
     VkBufferImageCopy region;
 } Image;
 
-noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[noreturn, gnu::format(printf, 1, 2)]] void die(const char *format, ...);
 void check(VkResult result, const char *call);
 
 /* The first device, with every feature that it has. */
-Device open_device(void);
+Device open_device();
 Buffer make_buffer(const Device *device, size_t size);
 Buffer load_buffer(const Device *device, const char *path);
 void save_buffer(Buffer buffer, const char *path);

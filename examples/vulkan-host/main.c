@@ -51,7 +51,7 @@ static const char *text(const cJSON *object, const char *key)
     return cJSON_IsString(GET(object, key)) ? GET(object, key)->valuestring : "";
 }
 
-/* The position of a name in a list that ends with NULL. */
+/* The position of a name in a list that ends with null. */
 static int choose(const char *name, const char *const *names)
 {
     for (int i = 0; names[i]; i++)
@@ -59,12 +59,12 @@ static int choose(const char *name, const char *const *names)
             return i;
     die("'%s' is not known here\n%s", name, usage);
 }
-#define CHOOSE(name, ...) choose(name, (const char *const[]){__VA_ARGS__, NULL})
+#define CHOOSE(name, ...) choose(name, (const char *const[]){__VA_ARGS__, nullptr})
 
 /* Up to three numbers, each with a comma after it. Returns what follows. */
 static const char *read_size(const char *list, uint32_t size[3])
 {
-    char *end = NULL;
+    char *end = nullptr;
 
     for (int i = 0; i < 3 && *list; i++, list = end + (*end == ','))
         size[i] = (uint32_t)strtoul(list, &end, 0);
@@ -99,7 +99,7 @@ static Memory *load_memory(Launch *launch, const cJSON *argument, const char *pa
     Memory *memory = &launch->memories[launch->memory_count++];
 
     memory->buffer = load_buffer(&launch->device, path);
-    memory->path = cJSON_IsFalse(GET(argument, "written")) ? NULL : path;
+    memory->path = cJSON_IsFalse(GET(argument, "written")) ? nullptr : path;
     return memory;
 }
 
@@ -118,7 +118,7 @@ static void bind_sampler(Launch *launch, const cJSON *resource, const char *addr
                           INFO(SamplerCreateInfo, SAMPLER_CREATE_INFO, .magFilter = kind,
                                .minFilter = kind, .addressModeU = mode, .addressModeV = mode,
                                .addressModeW = mode, .unnormalizedCoordinates = !normalized),
-                          NULL, &describe(launch, resource)->image.sampler));
+                          nullptr, &describe(launch, resource)->image.sampler));
 }
 
 static void bind_image(Launch *launch, const cJSON *argument, const char *value)
@@ -131,7 +131,7 @@ static void bind_image(Launch *launch, const cJSON *argument, const char *value)
                    {VK_FORMAT_R32G32B32A32_SINT, 16, 0x10B5, 0x10D9},
                    {VK_FORMAT_R32G32B32A32_UINT, 16, 0x10B5, 0x10DC},
                    {VK_FORMAT_R32_SFLOAT, 4, 0x10B0, 0x10DE}};
-    uint32_t size[3] = {0};
+    uint32_t size[3] = {};
     const char *rest = read_size(value, size);
     VkExtent3D extent = {size[0], size[1], size[2]};
     char name[16];
@@ -163,7 +163,8 @@ static void bind_image(Launch *launch, const cJSON *argument, const char *value)
     memory->image =
         make_image(&launch->device, view, formats[format].vulkan, extent,
                    is_sampled ? VK_IMAGE_USAGE_SAMPLED_BIT : VK_IMAGE_USAGE_STORAGE_BIT);
-    descriptor->image = (VkDescriptorImageInfo){NULL, memory->image.view, VK_IMAGE_LAYOUT_GENERAL};
+    descriptor->image =
+        (VkDescriptorImageInfo){nullptr, memory->image.view, VK_IMAGE_LAYOUT_GENERAL};
 }
 
 static void set_plain(Launch *launch, const cJSON *argument, const char *value)
@@ -178,10 +179,11 @@ static void set_plain(Launch *launch, const cJSON *argument, const char *value)
         memcpy(place, data.bytes, given < size ? given : size);
     } else if (strchr(value, '.') && (size == 4 || size == 8)) {
         memcpy(place,
-               size == 4 ? (void *)&(float){strtof(value, NULL)} : &(double){strtod(value, NULL)},
+               size == 4 ? (void *)&(float){strtof(value, nullptr)}
+                         : &(double){strtod(value, nullptr)},
                size);
     } else if (size <= 8) {
-        memcpy(place, &(unsigned long long){strtoull(value, NULL, 0)}, size);
+        memcpy(place, &(unsigned long long){strtoull(value, nullptr, 0)}, size);
     } else {
         given = 0;
     }
@@ -209,7 +211,7 @@ static void set_argument(Launch *launch, const cJSON *argument, const char *valu
     } else if (strcmp(kind, "local") == 0) {
         uint32_t element = number(argument, "element_size");
         set_constant(launch, number(argument, "spec_id"),
-                     ((uint32_t)strtoul(value, NULL, 0) + element - 1) / element);
+                     ((uint32_t)strtoul(value, nullptr, 0) + element - 1) / element);
     } else if (strcmp(kind, "sampler") != 0) {
         bind_image(launch, argument, value);
     } else if (sscanf(value, "%31[^,],%31[^,],%c", addressing, filter, &normalized) == 3) {
@@ -223,8 +225,8 @@ static void set_arguments(Launch *launch, const cJSON *kernel, char **values, in
 {
     const cJSON *plain_data = GET(kernel, "plain_data");
     const cJSON *dynamic = GET(kernel, "dynamic_local_memory");
-    const cJSON *argument = NULL;
-    int wanted = cJSON_GetArraySize(GET(kernel, "arguments")) + (dynamic != NULL);
+    const cJSON *argument = nullptr;
+    int wanted = cJSON_GetArraySize(GET(kernel, "arguments")) + (dynamic != nullptr);
 
     if (count != wanted)
         die("the kernel takes %d arguments", wanted);
@@ -242,14 +244,14 @@ static void set_arguments(Launch *launch, const cJSON *kernel, char **values, in
 static void bind_module_resources(Launch *launch, const cJSON *module, const char *printf_path)
 {
     const cJSON *variables = GET(module, "variables");
-    const cJSON *sampler = NULL;
+    const cJSON *sampler = nullptr;
 
     if (variables) {
         Buffer buffer = make_buffer(&launch->device, number(variables, "size"));
         const char *hex = text(variables, "data");
         for (size_t i = 0; hex[2 * i]; i++)
             buffer.bytes[i] =
-                (unsigned char)strtoul((char[3]){hex[2 * i], hex[2 * i + 1]}, NULL, 16);
+                (unsigned char)strtoul((char[3]){hex[2 * i], hex[2 * i + 1]}, nullptr, 16);
         bind_buffer(launch, variables, buffer);
     }
     if (GET(module, "printf")) {
@@ -284,12 +286,12 @@ static VkPipeline make_pipeline(Launch *launch, const char *path, const cJSON *k
                           PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
                           .requiredSubgroupSize = number(kernel, "subgroup_size"));
 
-    stage.pNext = GET(kernel, "subgroup_size") ? subgroup : NULL;
+    stage.pNext = GET(kernel, "subgroup_size") ? subgroup : nullptr;
     make_layout(device, &launch->inputs);
     return make_compute_pipeline(device, &launch->inputs, stage);
 }
 
-static double seconds(void)
+static double seconds()
 {
     struct timespec now;
 
@@ -331,7 +333,7 @@ static void copy_images(const Launch *launch, bool to_device)
 
 static const cJSON *find_kernel(const cJSON *module, const char *name)
 {
-    const cJSON *kernel = NULL;
+    const cJSON *kernel = nullptr;
 
     cJSON_ArrayForEach (kernel, GET(module, "kernels"))
         if (strcmp(text(kernel, "name"), name) == 0)
@@ -344,7 +346,7 @@ int main(int argc, char **argv)
     static Launch launch;
     uint32_t groups[3] = {1, 1, 1};
     uint32_t items[3] = {1, 1, 1};
-    const char *printf_path = NULL;
+    const char *printf_path = nullptr;
     unsigned long timed_runs = 0;
 
     for (int option; (option = getopt(argc, argv, "+g:l:p:t:")) != -1;) {
@@ -352,7 +354,7 @@ int main(int argc, char **argv)
         case 'g': read_size(optarg, groups); break;
         case 'l': read_size(optarg, items); break;
         case 'p': printf_path = optarg; break;
-        case 't': timed_runs = strtoul(optarg, NULL, 0); break;
+        case 't': timed_runs = strtoul(optarg, nullptr, 0); break;
         default: die("%s", usage);
         }
     }

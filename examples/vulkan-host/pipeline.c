@@ -29,8 +29,8 @@ void specialise(Inputs *inputs, uint32_t id, const void *value, size_t size)
 /* Each set has a pool of its own. */
 static VkDescriptorSetLayout make_set(VkDevice device, Inputs *inputs, uint32_t set)
 {
-    VkDescriptorSetLayoutBinding bindings[MAX_ITEMS] = {0};
-    VkDescriptorPoolSize sizes[MAX_ITEMS] = {0};
+    VkDescriptorSetLayoutBinding bindings[MAX_ITEMS] = {};
+    VkDescriptorPoolSize sizes[MAX_ITEMS] = {};
     VkDescriptorSetLayout layout;
     VkDescriptorPool pool;
     uint32_t count = 0;
@@ -48,11 +48,11 @@ static VkDescriptorSetLayout make_set(VkDevice device, Inputs *inputs, uint32_t 
                                       INFO(DescriptorSetLayoutCreateInfo,
                                            DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count,
                                            .pBindings = bindings),
-                                      NULL, &layout));
+                                      nullptr, &layout));
     CHECK(vkCreateDescriptorPool(device,
                                  INFO(DescriptorPoolCreateInfo, DESCRIPTOR_POOL_CREATE_INFO,
                                       .maxSets = 1, .poolSizeCount = count, .pPoolSizes = sizes),
-                                 NULL, &pool));
+                                 nullptr, &pool));
     CHECK(vkAllocateDescriptorSets(device,
                                    INFO(DescriptorSetAllocateInfo, DESCRIPTOR_SET_ALLOCATE_INFO,
                                         .descriptorPool = pool, .descriptorSetCount = 1,
@@ -76,21 +76,21 @@ void make_layout(const Device *device, Inputs *inputs)
                                     .dstArrayElement = d->element, .descriptorCount = 1,
                                     .descriptorType = d->type, .pImageInfo = &d->image,
                                     .pBufferInfo = &d->buffer, .pTexelBufferView = &d->texels),
-                               0, NULL);
+                               0, nullptr);
     }
     CHECK(vkCreatePipelineLayout(device->handle,
                                  INFO(PipelineLayoutCreateInfo, PIPELINE_LAYOUT_CREATE_INFO,
                                       .setLayoutCount = MAX_SETS, .pSetLayouts = set_layouts,
                                       .pushConstantRangeCount = range.size > 0,
                                       .pPushConstantRanges = &range),
-                                 NULL, &inputs->layout));
+                                 nullptr, &inputs->layout));
 }
 
 void bind_inputs(VkCommandBuffer commands, VkPipelineBindPoint point, const Inputs *inputs)
 {
     const Buffer *pushed = &inputs->push_constants;
 
-    vkCmdBindDescriptorSets(commands, point, inputs->layout, 0, MAX_SETS, inputs->sets, 0, NULL);
+    vkCmdBindDescriptorSets(commands, point, inputs->layout, 0, MAX_SETS, inputs->sets, 0, nullptr);
     if (pushed->size)
         vkCmdPushConstants(commands, inputs->layout, VK_SHADER_STAGE_ALL, 0, (uint32_t)pushed->size,
                            pushed->bytes);
@@ -105,7 +105,7 @@ VkPipelineShaderStageCreateInfo make_stage(const Device *device, const Inputs *i
     CHECK(vkCreateShaderModule(device->handle,
                                INFO(ShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO,
                                     .codeSize = code.size, .pCode = (uint32_t *)code.bytes),
-                               NULL, &module));
+                               nullptr, &module));
     return *INFO(PipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = kind,
                  .module = module, .pName = entry, .pSpecializationInfo = &inputs->specialisation);
 }
@@ -115,10 +115,10 @@ VkPipeline make_compute_pipeline(const Device *device, const Inputs *inputs,
 {
     VkPipeline pipeline;
 
-    CHECK(vkCreateComputePipelines(device->handle, NULL, 1,
+    CHECK(vkCreateComputePipelines(device->handle, nullptr, 1,
                                    INFO(ComputePipelineCreateInfo, COMPUTE_PIPELINE_CREATE_INFO,
                                         .stage = stage, .layout = inputs->layout),
-                                   NULL, &pipeline));
+                                   nullptr, &pipeline));
     return pipeline;
 }
 

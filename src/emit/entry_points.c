@@ -3,8 +3,8 @@
 void entry_points_init(EntryPoints *e, Arena *arena)
 {
     *e = (EntryPoints){.arena = arena};
-    PUSH(arena, &e->nodes, {0});
-    PUSH(arena, &e->uses, {0});
+    PUSH(arena, &e->nodes, {});
+    PUSH(arena, &e->uses, {});
 }
 
 uint32_t add_node(EntryPoints *e, Id id)
@@ -46,8 +46,8 @@ static void add_modes(Arena *arena, Words *modes, uint32_t first, const Words *w
 
 void finish_entry_points(EntryPoints *e, Version version, Words *entry_points, Words *modes)
 {
-    Words operands = {0};
-    Words reached = {0};
+    Words operands = {};
+    Words reached = {};
     uint32_t visit = 0;
 
     if (!e->declared.count)

@@ -19,7 +19,7 @@ typedef enum Section {
 
 /* Where an entry went: 0 until it is placed, then its final id, or NODE with a node's index. */
 typedef uint32_t Place;
-#define NODE 0x80000000U
+constexpr Word NODE = 0x80000000U;
 
 typedef struct Reference {
     const Pool *pool;
@@ -429,7 +429,7 @@ static void copy_symbol(Layout *l, uint32_t index)
 {
     const Symbol *symbol = &l->program->symbols[index];
     volatile bool is_code = is_function(&symbol->code);
-    volatile Word line[3] = {0};
+    volatile Word line[3] = {};
     Failure *failure = l->arena->failure;
     jmp_buf outer;
 
@@ -456,7 +456,7 @@ static void copy_symbol(Layout *l, uint32_t index)
 /* All that comes before the first function body. */
 static SpvllcPiece join_sections(Layout *l)
 {
-    Words head = {0};
+    Words head = {};
     Word version = 0x10000U | (Word)(l->requirements.version - VERSION_FIRST) << 8;
 
     append_words(l->arena, &head, WORDS(SpvMagicNumber, version, 0, l->next_id, 0));
@@ -485,7 +485,7 @@ Pieces lay_out(Arena *arena, const Target *target, const Program *program)
     l->places = NEW(arena, Place *, program->pool_count);
     for (uint32_t i = 0; i < program->pool_count; i++)
         l->places[i] = NEW(arena, Place, program->pools[i]->entries.count);
-    PUSH(arena, &l->pieces, {0});
+    PUSH(arena, &l->pieces, {});
 
     copy_definition(l, &program->preamble, 0);
     for (uint32_t i = 0; i < program->symbol_count; i++)

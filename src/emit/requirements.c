@@ -17,8 +17,8 @@ void declare_extension(Requirements *r, Extension extension, const char *user)
         return;
     require_extension(r->target, extension, user, r->arena->failure);
     r->extended[extension] = true;
-    append_with_string(r->arena, &r->extensions, SpvOpExtension, NULL, 0,
-                       extension_names[extension], NULL, 0);
+    append_with_string(r->arena, &r->extensions, SpvOpExtension, nullptr, 0,
+                       extension_names[extension], nullptr, 0);
 }
 
 /* The core version is preferred to an extension. */

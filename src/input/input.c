@@ -15,9 +15,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static _Thread_local volatile bool reading;
+static thread_local volatile bool reading;
 
-bool spvllc_is_reading_input(void)
+bool spvllc_is_reading_input()
 {
     return reading;
 }
@@ -34,10 +34,10 @@ bool is_bitcode(const SpvllcInput *source)
 }
 
 /* Otherwise the reader verifies a module that has debug information, and aborts if it is bad. */
-static void configure_llvm(void)
+static void configure_llvm()
 {
     LLVMParseCommandLineOptions(2, (const char *[]){"spvllc", "-disable-auto-upgrade-debug-info"},
-                                NULL);
+                                nullptr);
 }
 
 static void keep_complaint(Input *input, char *message)
@@ -54,7 +54,7 @@ static void on_llvm_diagnostic(LLVMDiagnosticInfoRef info, void *input)
 }
 
 /* The parser says ":LINE:COLUMN: error: WHAT", then quotes the line. */
-static noreturn void fail_to_parse(Input *input)
+[[noreturn]] static void fail_to_parse(Input *input)
 {
     Failure *failure = input->arena->failure;
     const char *what = strstr(input->complaint, ": error: ");
@@ -91,10 +91,10 @@ static void parse_text(Input *input, const SpvllcInput *source)
     }
 }
 
-static noreturn void fail_to_read(Input *input)
+[[noreturn]] static void fail_to_read(Input *input)
 {
     const char *producer = strstr(input->complaint, "Producer: 'LLVM");
-    long version = producer ? strtol(producer + strlen("Producer: 'LLVM"), NULL, 10) : 0;
+    long version = producer ? strtol(producer + strlen("Producer: 'LLVM"), nullptr, 10) : 0;
 
     if (version > LLVM_VERSION_MAJOR)
         fail(input->arena->failure,
@@ -128,7 +128,7 @@ static void drop_alias_metadata(const Input *input, LLVMValueRef function)
     unsigned kind = LLVMGetMDKindIDInContext(input->context, "tbaa", strlen("tbaa"));
 
     FOR_EACH_IN_FUNCTION (inst, function)
-        LLVMSetMetadata(inst, kind, NULL);
+        LLVMSetMetadata(inst, kind, nullptr);
 }
 
 static bool is_broken(Input *input)
@@ -151,9 +151,10 @@ static bool restore_entry_tokens(const Input *input)
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(input->context);
     bool moved = false;
 
-    for (LLVMUseRef use = maker ? LLVMGetFirstUse(maker) : NULL; use; use = LLVMGetNextUse(use)) {
+    for (LLVMUseRef use = maker ? LLVMGetFirstUse(maker) : nullptr; use;
+         use = LLVMGetNextUse(use)) {
         LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
-        LLVMBasicBlockRef block = call ? LLVMGetInstructionParent(call) : NULL;
+        LLVMBasicBlockRef block = call ? LLVMGetInstructionParent(call) : nullptr;
         if (!block || !LLVMGetPreviousBasicBlock(block))
             continue;
         block = LLVMGetFirstBasicBlock(LLVMGetBasicBlockParent(block));
@@ -167,7 +168,7 @@ static bool restore_entry_tokens(const Input *input)
 }
 
 /* The verifier names the broken rule, and on the next line the first value that breaks it. */
-static noreturn void fail_to_verify(Input *input)
+[[noreturn]] static void fail_to_verify(Input *input)
 {
     const char *rule = input->complaint;
     size_t length = strcspn(rule, "\n");
@@ -193,7 +194,7 @@ bool take_own_copy(Input *input)
         return false;
 
     LLVMMemoryBufferRef written = LLVMWriteBitcodeToMemoryBuffer(input->module);
-    SpvllcInput copy = {input->name, NULL, LLVMGetBufferSize(written)};
+    SpvllcInput copy = {input->name, nullptr, LLVMGetBufferSize(written)};
     copy.data = arena_copy(input->arena, LLVMGetBufferStart(written), copy.size);
     LLVMDisposeMemoryBuffer(written);
     input->is_borrowed = false;
@@ -214,7 +215,7 @@ static void read_reached_bodies(Input *input)
     prune_module(input->arena, input->module, input->body_reader);
     reading = false;
     LLVMDisposePassManager(input->body_reader);
-    input->body_reader = NULL;
+    input->body_reader = nullptr;
 }
 
 void open_input(Input *input, Arena *arena, const SpvllcInput *source, Extent extent)
@@ -222,7 +223,7 @@ void open_input(Input *input, Arena *arena, const SpvllcInput *source, Extent ex
     input->arena = arena;
     input->name = source->name ? source->name : "<input>";
     input->module = source->module;
-    input->is_borrowed = source->module != NULL;
+    input->is_borrowed = source->module != nullptr;
     if (input->is_borrowed) {
         if (!source->is_verified)
             verify_input(input);
@@ -269,7 +270,7 @@ static void drop_body(const Input *input, LLVMValueRef function)
         /* Debug records move to the next instruction, and would leak if there were none. */
         LLVMValueRef last = LLVMGetLastInstruction(block);
         for (int i = LLVMGetNumOperands(last); i--;)
-            LLVMSetOperand(last, (unsigned)i, NULL);
+            LLVMSetOperand(last, (unsigned)i, nullptr);
         detach_users(last);
         for (LLVMValueRef inst; (inst = LLVMGetPreviousInstruction(last));) {
             detach_users(inst);

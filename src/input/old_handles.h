@@ -26,7 +26,7 @@ typedef struct Handles {
 static inline Handle *find_handle(const Handles *h, LLVMValueRef value)
 {
     uint32_t position = map_get(&h->index, pointer_key(value));
-    return position ? &h->list.at[position - 1] : NULL;
+    return position ? &h->list.at[position - 1] : nullptr;
 }
 
 bool holds_only_pointers(LLVMTypeRef type);

@@ -34,7 +34,7 @@ static void reach_roots(Reached *r, LLVMModuleRef module)
 
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
         is_hlsl |= LLVMGetStringAttributeAtIndex(f, LLVMAttributeFunctionIndex, "hlsl.shader",
-                                                 strlen("hlsl.shader")) != NULL;
+                                                 strlen("hlsl.shader")) != nullptr;
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
         if (is_hlsl || is_kernel(f) || LLVMGetFirstUse(f))
             reach(r, f);

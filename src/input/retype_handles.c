@@ -74,10 +74,10 @@ static void move_contents(Rewriter *r, LLVMValueRef old, LLVMValueRef new)
     LLVMSetLinkage(new, LLVMGetLinkage(old));
     LLVMSetFunctionCallConv(new, LLVMGetFunctionCallConv(old));
     copy_attributes(r, old, new, LLVMAttributeFunctionIndex);
-    if (new_type_of(r, old, NULL) == NULL)
+    if (new_type_of(r, old, nullptr) == nullptr)
         copy_attributes(r, old, new, LLVMAttributeReturnIndex);
     for (unsigned i = 0; i < LLVMCountParams(old); i++) {
-        if (new_type_of(r, LLVMGetParam(old, i), NULL) == NULL)
+        if (new_type_of(r, LLVMGetParam(old, i), nullptr) == nullptr)
             copy_attributes(r, old, new, i + 1);
         pair(r, LLVMGetParam(old, i), LLVMGetParam(new, i));
     }
@@ -121,7 +121,7 @@ static LLVMTypeRef with_handles(LLVMTypeRef type, LLVMTypeRef handle, unsigned d
                           LLVMGetArrayLength2(type));
 }
 
-/* Returns NULL for an instruction that can stay. */
+/* Returns null for an instruction that can stay. */
 static LLVMValueRef remake_instruction(Rewriter *r, const Handle *x)
 {
     LLVMBuilderRef b = r->builder;
@@ -138,10 +138,11 @@ static LLVMValueRef remake_instruction(Rewriter *r, const Handle *x)
             indices[i] = LLVMGetOperand(old, 1 + i);
         LLVMValueRef base = LLVMGetOperand(old, 0);
         LLVMTypeRef element = with_handles(LLVMGetGEPSourceElementType(old), x->type, 0);
-        return LLVMIsAConstant(base) ? NULL : LLVMBuildGEP2(b, element, base, indices, count, "");
+        return LLVMIsAConstant(base) ? nullptr
+                                     : LLVMBuildGEP2(b, element, base, indices, count, "");
     }
     if (x->levels)
-        return NULL;
+        return nullptr;
     if (LLVMIsALoadInst(old))
         return LLVMBuildLoad2(b, x->type, LLVMGetOperand(old, 0), "");
     if (LLVMIsAPHINode(old)) {
@@ -152,7 +153,7 @@ static LLVMValueRef remake_instruction(Rewriter *r, const Handle *x)
         return phi;
     }
     if (!passes_on(old, 0))
-        return NULL;
+        return nullptr;
     /* A freeze stands for a cast, and keeps the builder from folding a choice. */
     LLVMValueRef frozen = LLVMBuildFreeze(b, LLVMGetPoison(x->type), "");
     return LLVMIsASelectInst(old) ? LLVMBuildSelect(b, LLVMGetOperand(old, 0), frozen, frozen, "")
@@ -224,7 +225,7 @@ static void erase_the_old(const Rewriter *r)
 {
     for (uint32_t i = 0; i < r->instructions.count; i += 2)
         for (int k = LLVMGetNumOperands(r->instructions.at[i]); k--;)
-            LLVMSetOperand(r->instructions.at[i], (unsigned)k, NULL);
+            LLVMSetOperand(r->instructions.at[i], (unsigned)k, nullptr);
     refuse_pointer_uses(r);
     for (uint32_t i = 0; i < r->instructions.count; i += 2)
         LLVMInstructionEraseFromParent(r->instructions.at[i]);
@@ -245,7 +246,7 @@ void retype_handles(Handles *h)
                             LLVMIsAArgument(x->value) ? LLVMGetParamParent(x->value) : x->value);
     FOR_EACH (x, &h->list) {
         LLVMValueRef new =
-            LLVMIsAInstruction(x->value) && !x->replacement ? remake_instruction(&r, x) : NULL;
+            LLVMIsAInstruction(x->value) && !x->replacement ? remake_instruction(&r, x) : nullptr;
         if (new)
             pair(&r, x->value, new);
     }

@@ -2,8 +2,8 @@
 
 #include "support/arena.h"
 
-static noreturn void fail_too_deep(const char *text, const char *place, const char *name,
-                                   Failure *failure)
+[[noreturn]] static void fail_too_deep(const char *text, const char *place, const char *name,
+                                       Failure *failure)
 {
     unsigned line = 1;
 
@@ -23,7 +23,7 @@ void prepare_text(char *text, size_t size, const char *name, Failure *failure)
     const char *end = text + size;
     unsigned depth = 0;
 
-    for (char *c = text; c && c < end; c += c != NULL) {
+    for (char *c = text; c && c < end; c += c != nullptr) {
         while (!matters[(unsigned char)*c])
             c++;
         switch (*c) {
@@ -60,11 +60,11 @@ static bool has_line_starting(const char *text, const char *const *words)
 
 void refuse_other_formats(const char *text, size_t size, Failure *failure)
 {
-    static const char *const ir[] = {"define ", "declare ", "target ", "source_filename", NULL};
-    static const char *const assembly[] = {"OpCapability ", "OpMemoryModel ", NULL};
+    static const char *const ir[] = {"define ", "declare ", "target ", "source_filename", nullptr};
+    static const char *const assembly[] = {"OpCapability ", "OpMemoryModel ", nullptr};
     static const char *const source[] = {"#",       "//",   "kernel ", "__kernel ", "__global__",
                                          "void ",   "int ", "float",   "typedef ",  "struct ",
-                                         "static ", "[num", NULL};
+                                         "static ", "[num", nullptr};
 
     if (starts_with(text, "\x03\x02\x23\x07") || starts_with(text, "\x07\x23\x02\x03"))
         fail(failure, "the file is SPIR-V, not LLVM IR; -r translates it to IR");

@@ -4,7 +4,6 @@
 #include "support/map.h"
 
 #include <llvm-c/Core.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 /* The values that a search has met, in order. Starts zeroed. */
@@ -27,10 +26,10 @@ static inline LLVMOpcode operation_of(LLVMValueRef value)
     return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
 }
 
-/* NULL unless the value is a direct call. */
+/* Null unless the value is a direct call. */
 static inline LLVMValueRef called_function(LLVMValueRef value)
 {
-    return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+    return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : nullptr;
 }
 
 static inline bool is_kernel(LLVMValueRef function)

@@ -10,7 +10,7 @@ static const char *const attribute_names[ATTRIBUTE_COUNT] = {
     [ATTRIBUTE_OPTNONE] = "optnone",
 };
 
-_Static_assert(ATTRIBUTE_COUNT <= LENGTH(((Isel *)0)->attribute_kinds), "each kind has a place");
+static_assert(ATTRIBUTE_COUNT <= LENGTH(((Isel *)0)->attribute_kinds), "each kind has a place");
 
 LLVMAttributeRef find_attribute(Isel *s, LLVMValueRef holder, LLVMAttributeIndex index,
                                 Attribute attribute)
@@ -28,7 +28,7 @@ const Type *attribute_type(Isel *s, LLVMValueRef holder, LLVMAttributeIndex inde
                            Attribute attribute)
 {
     LLVMAttributeRef found = find_attribute(s, holder, index, attribute);
-    return found ? type_of(s, LLVMGetTypeAttributeValue(found)) : NULL;
+    return found ? type_of(s, LLVMGetTypeAttributeValue(found)) : nullptr;
 }
 
 uint32_t stated_alignment(Isel *s, LLVMValueRef holder, LLVMAttributeIndex index)
@@ -45,7 +45,7 @@ static LLVMValueRef find_among(LLVMContextRef context, Attachments attachments, 
         if (LLVMValueMetadataEntriesGetKind(attachments.entries, i) == kind)
             return LLVMMetadataAsValue(context,
                                        LLVMValueMetadataEntriesGetMetadata(attachments.entries, i));
-    return NULL;
+    return nullptr;
 }
 
 static Attachments copy_attachments(LLVMValueRef global)
@@ -95,14 +95,14 @@ unsigned metadata_count(LLVMValueRef node)
 
 LLVMValueRef metadata_operand(LLVMValueRef node, unsigned index)
 {
-    return index < metadata_count(node) ? LLVMGetOperand(node, index) : NULL;
+    return index < metadata_count(node) ? LLVMGetOperand(node, index) : nullptr;
 }
 
 const char *metadata_string(Isel *s, LLVMValueRef node, unsigned index)
 {
     LLVMValueRef operand = metadata_operand(node, index);
     unsigned length = 0;
-    const char *text = operand ? LLVMGetMDString(operand, &length) : NULL;
+    const char *text = operand ? LLVMGetMDString(operand, &length) : nullptr;
 
     return arena_string(&s->scratch, text, length);
 }

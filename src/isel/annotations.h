@@ -23,7 +23,7 @@ typedef enum Attribute {
 /* `holder` is a function or a call. Index 0 is the result, and parameters count from 1. */
 LLVMAttributeRef find_attribute(Isel *s, LLVMValueRef holder, LLVMAttributeIndex index,
                                 Attribute attribute);
-/* The type in byval(T) or sret(T), or NULL. */
+/* The type in byval(T) or sret(T), or null. */
 const Type *attribute_type(Isel *s, LLVMValueRef holder, LLVMAttributeIndex index,
                            Attribute attribute);
 /* The stated alignment of a pointer parameter or argument, or 0. */
@@ -41,12 +41,12 @@ static inline unsigned metadata_kind(LLVMContextRef context, const char *name)
     return LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
 }
 
-/* The node that an instruction, function or variable has under this name, or NULL. */
+/* The node that an instruction, function or variable has under this name, or null. */
 LLVMValueRef find_metadata(Isel *s, LLVMValueRef holder, const char *name);
 LLVMValueRef attached_node(LLVMContextRef context, LLVMValueRef holder, const char *name);
 /* Each operand of the module's `!name`. */
 LLVMValueRef *named_metadata(Isel *s, const char *name, unsigned *count);
-/* These take a node or NULL, and give NULL, "" or 0 for an operand that is not there. */
+/* These take a node or null, and give null, "" or 0 for an operand that is not there. */
 unsigned metadata_count(LLVMValueRef node);
 LLVMValueRef metadata_operand(LLVMValueRef node, unsigned index);
 const char *metadata_string(Isel *s, LLVMValueRef node, unsigned index);

@@ -226,7 +226,7 @@ static void emit_loop_hints(Isel *s, Block *header)
               (Word[]){merge, 0, header->loop_control[0], header->loop_control[1]},
               header->loop_control[0] == SpvLoopControlPartialCountMask ? 4 : 3);
     jump(b, rest, merge);
-    emit_void(b, SpvOpUnreachable, NULL, 0);
+    emit_void(b, SpvOpUnreachable, nullptr, 0);
     begin_block(b, rest);
 }
 
@@ -281,7 +281,7 @@ Value select_switch(Isel *s, LLVMValueRef inst)
     Value selector = operand(s, inst, 0);
     bool numbered = selector.type->form == LIMBS;
     Word *operands = SCRATCH(s, Word, 2 + 3 * MIN(successors, MAX_SWITCH_CASES));
-    Vec(Block *) stones = {0};
+    Vec(Block *) stones = {};
 
     selector = numbered ? number_of_case(s, inst, selector) : in_register(s, selector, ZEXT);
     /* Several OpSwitch follow one another, and a successor must still have one way in. */
@@ -325,10 +325,9 @@ Value select_return(Isel *s, LLVMValueRef inst)
     return nothing(s);
 }
 
-Value select_unreachable(Isel *s, LLVMValueRef inst)
+Value select_unreachable(Isel *s, LLVMValueRef)
 {
-    (void)inst;
-    emit_void(s->b, SpvOpUnreachable, NULL, 0);
+    emit_void(s->b, SpvOpUnreachable, nullptr, 0);
     return nothing(s);
 }
 
@@ -368,7 +367,7 @@ static Flow *empty_flow(Isel *s)
     flow->blocks.count = flow->order.count = flow->merges.count = flow->edges.count = 0;
     flow->repeats_until = 0;
     map_clear(&flow->index);
-    PUSH(s->arena, &flow->edges, {0});
+    PUSH(s->arena, &flow->edges, {});
     return flow;
 }
 
@@ -386,7 +385,7 @@ void select_blocks(Isel *s, LLVMValueRef function)
         collect_phis(s, *block);
     FOR_EACH (block, &flow->order)
         select_block(s, *block);
-    s->instruction = NULL;
+    s->instruction = nullptr;
 
     for (uint32_t i = 1; i < flow->edges.count; i++) {
         const Edge *edge = &flow->edges.at[i];

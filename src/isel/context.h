@@ -49,7 +49,7 @@ typedef struct Body {
     bool forbids_contraction, has_locations;
     bool stack_is_known, has_stack; /* for arrays of a run-time size */
     unsigned careful_widths; /* of floats whose zeros, infinities and NaNs Vulkan must preserve */
-    struct ValueSet *frozen; /* what goes into its freezes; NULL until there is one */
+    struct ValueSet *frozen; /* what goes into its freezes; null until there is one */
 } Body;
 
 /* The metadata of a function or variable. */
@@ -112,7 +112,7 @@ void need_mode(Isel *s, Mode mode);
 static inline const Value *find_value(const Values *values, LLVMValueRef key)
 {
     uint32_t position = map_get(&values->index, pointer_key(key));
-    return position ? &values->list.at[position - 1] : NULL;
+    return position ? &values->list.at[position - 1] : nullptr;
 }
 
 static inline void remember(Isel *s, Values *values, LLVMValueRef key, Value value)

@@ -64,7 +64,7 @@ Value select_stack_mark(Isel *s, const Op *op)
         return select_constant(s, op);
     if (!op->count)
         return legal(op->type,
-                     cast_storage(s, emit_value(s->b, SpvOpSaveMemoryINTEL, type, NULL, 0),
+                     cast_storage(s, emit_value(s->b, SpvOpSaveMemoryINTEL, type, nullptr, 0),
                                   op->type->storage));
 
     Id mark = cast_storage(s, op->args[0].id, SpvStorageClassFunction);

@@ -18,7 +18,7 @@ static bool shifts_within_width(Isel *s, LLVMValueRef shift)
  * defined operands. */
 static bool keeps_defined(Isel *s, LLVMValueRef inst)
 {
-    const Builtin *row = LLVMIsACallInst(inst) ? row_of(s, LLVMGetCalledValue(inst)) : NULL;
+    const Builtin *row = LLVMIsACallInst(inst) ? row_of(s, LLVMGetCalledValue(inst)) : nullptr;
 
     switch (LLVMGetInstructionOpcode(inst)) {
     case LLVMCall:
@@ -58,7 +58,7 @@ static bool add_if_defined(Isel *s, ValueSet *sources, LLVMValueRef value)
     if (LLVMIsAArgument(value))
         return s->body.role == KERNEL;
     if (LLVMIsALoadInst(value))
-        return find_metadata(s, value, "noundef") != NULL;
+        return find_metadata(s, value, "noundef") != nullptr;
     if (!keeps_defined(s, value))
         return false;
     add_once(&s->scratch, sources, value);
@@ -131,7 +131,7 @@ static ValueSet *all_sources(Isel *s, LLVMValueRef function)
 
 static Map ids_of(Isel *s, const ValueSet *sources)
 {
-    Map ids = {0};
+    Map ids = {};
 
     FOR_EACH (source, &sources->list) {
         const Value *value = find_value(&s->values, *source);

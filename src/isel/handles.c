@@ -48,7 +48,7 @@ static void check_handle(Isel *s, const Op *op, const Type *type)
 /* Binding has put the resource's variable in place of its name, where it could. */
 Value select_handle(Isel *s, const Op *op)
 {
-    LLVMValueRef name = op->count == 5 ? strip_casts(LLVMGetOperand(op->call, 4)) : NULL;
+    LLVMValueRef name = op->count == 5 ? strip_casts(LLVMGetOperand(op->call, 4)) : nullptr;
 
     check_handle(s, op, op->type);
     if (!name || type_of_value(s, name)->space != SPACE_STORAGE_BUFFER)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <llvm-c/Target.h>
-#include <stdbool.h>
 
 /* The integer parameters of spirv.VulkanBuffer, and of spirv.Image and spirv.SignedImage. */
 enum { BUFFER_STORAGE, BUFFER_WRITABLE, BUFFER_PARAMETERS };

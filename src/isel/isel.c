@@ -104,7 +104,7 @@ Symbol select_symbol(Isel *s, uint32_t symbol)
     else
         result.code = select_function(
             s, global, is_kernel(global) && !LLVMIsDeclaration(global) ? KERNEL : ORDINARY);
-    s->symbol = NULL;
+    s->symbol = nullptr;
     arena_free(&s->scratch);
     return result;
 }
@@ -127,7 +127,7 @@ void locate_failure(Isel *s)
         LLVMMetadataRef scope = LLVMDILocationGetScope(LLVMInstructionGetDebugLoc(inst));
         LLVMValueRef node = metadata_operand(LLVMMetadataAsValue(s->context, scope), 0);
         LLVMValueRef name = metadata_operand(node, 0);
-        const char *file = name ? LLVMGetMDString(name, &length) : NULL;
+        const char *file = name ? LLVMGetMDString(name, &length) : nullptr;
         set_failure_location(failure, file ? file : "", length, LLVMGetDebugLocLine(inst),
                              LLVMGetDebugLocColumn(inst));
     } else if (inst) {

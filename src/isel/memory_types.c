@@ -83,7 +83,7 @@ static Id padded_struct(Isel *s, const Type *type, const Id *members, bool const
     return packed_struct(s, items, count, constants);
 }
 
-/* `members` is NULL for the type. */
+/* `members` is null for the type. */
 static Id long_array(Isel *s, const Type *type, const Id *members)
 {
     Pool *pool = s->pool;
@@ -100,7 +100,7 @@ static Id long_array(Isel *s, const Type *type, const Id *members)
         items[0] = composite_id(pool, items[0], rows, row_count);
         items[1] = composite_id(pool, items[1], members + row_count * ROW_LENGTH, rest);
     }
-    return packed_struct(s, items, 2, members != NULL);
+    return packed_struct(s, items, 2, members != nullptr);
 }
 
 Id aggregate_in_memory(Isel *s, const Type *type, const Id *members)
@@ -131,7 +131,7 @@ static void lay_out_struct(Isel *s, Type *type)
     type->native &= round_up(end, alignment) == type->size;
     type->alignment = type->native ? alignment : 1;
     type->memory = type->native ? struct_type_id(s->pool, members, type->count, packed)
-                                : padded_struct(s, type, NULL, false);
+                                : padded_struct(s, type, nullptr, false);
 }
 
 static void lay_out_array(Isel *s, Type *type)
@@ -139,7 +139,7 @@ static void lay_out_array(Isel *s, Type *type)
     const Type *element = type->members[0];
 
     if (type->count > MAX_ARRAY_LENGTH) {
-        type->memory = long_array(s, type, NULL);
+        type->memory = long_array(s, type, nullptr);
         return;
     }
     type->native = element->native;

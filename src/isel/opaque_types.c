@@ -27,15 +27,15 @@ const Type *component_of(Isel *s, const Type *type)
                               : type->scalar;
 }
 
-/* NULL unless the type has one parameter that is a type, and that is a scalar number or void. */
+/* Null unless the type has one parameter that is a type, and that is a scalar number or void. */
 static const Type *element_of(Isel *s, LLVMTypeRef type)
 {
     const Type *element = LLVMGetTargetExtTypeNumTypeParams(type) == 1
                               ? type_of(s, LLVMGetTargetExtTypeTypeParam(type, 0))
-                              : NULL;
+                              : nullptr;
 
     return element && element->kind <= FLOAT && !element->is_vector && !is_bool(element) ? element
-                                                                                         : NULL;
+                                                                                         : nullptr;
 }
 
 static void check_group_sizes(Isel *s)

@@ -9,8 +9,8 @@
 /* Whether an address may outlive one pass of the loop that it is allocated in. */
 static bool outlives_iteration(Isel *s, LLVMValueRef alloca)
 {
-    Vec(LLVMValueRef) derived = {0};
-    Map seen = {0};
+    Vec(LLVMValueRef) derived = {};
+    Map seen = {};
     bool outlives = false;
 
     PUSH(&s->scratch, &derived, alloca);
@@ -51,36 +51,36 @@ Value select_alloca(Isel *s, LLVMValueRef inst)
     return convert(s, LLVMAddrSpaceCast, variable, type_of_value(s, inst));
 }
 
-/* NULL unless the user loads, stores or indexes at that address. */
+/* Null unless the user loads, stores or indexes at that address. */
 static LLVMTypeRef accessed_as(LLVMValueRef user, LLVMValueRef address)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
 
     if ((opcode != LLVMLoad && opcode != LLVMStore && opcode != LLVMGetElementPtr) ||
         LLVMGetOperand(user, opcode == LLVMStore) != address)
-        return NULL;
+        return nullptr;
     return opcode == LLVMGetElementPtr
                ? LLVMGetGEPSourceElementType(user)
                : LLVMTypeOf(opcode == LLVMLoad ? user : LLVMGetOperand(user, 0));
 }
 
-/* What all the accesses at an address agree on, or NULL. One cast of what addresses are made from
+/* What all the accesses at an address agree on, or null. One cast of what addresses are made from
  * then serves them all, where each would need its own. */
 static const Type *expected_pointee(Isel *s, LLVMValueRef address)
 {
-    LLVMTypeRef agreed = NULL;
+    LLVMTypeRef agreed = nullptr;
 
     if (s->pool->untyped_pointers || !LLVMIsAInstruction(address))
-        return NULL;
+        return nullptr;
     for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
         LLVMTypeRef accessed = accessed_as(LLVMGetUser(use), address);
         if (accessed && agreed && accessed != agreed)
-            return NULL;
+            return nullptr;
         agreed = accessed ? accessed : agreed;
     }
 
     const Type *type = agreed ? type_of(s, agreed) : s->void_type;
-    return type->native && type->size > 1 && type->kind != POINTER ? type : NULL;
+    return type->native && type->size > 1 && type->kind != POINTER ? type : nullptr;
 }
 
 static bool is_array_of(const Isel *s, Value pointer, const Type *element)
@@ -121,7 +121,7 @@ static Value index_by_bytes(Isel *s, const Op *op)
             pointer = add_index(s, pointer, index, stride, in_bounds);
     }
 
-    const Type *expected = offset ? expected_pointee(s, op->call) : NULL;
+    const Type *expected = offset ? expected_pointee(s, op->call) : nullptr;
     if (expected && !is_aggregate(expected) && offset % expected->size == 0 &&
         !is_array_of(s, pointer, expected))
         pointer.id = pointer_to(s, pointer, expected->memory);
@@ -174,7 +174,7 @@ static Access access_of(Isel *s, LLVMValueRef inst)
     if (!s->nontemporal_kind)
         s->nontemporal_kind = metadata_kind(s->context, "nontemporal");
     return (Access){alignment_of(inst), LLVMGetVolatile(inst),
-                    LLVMGetMetadata(inst, s->nontemporal_kind) != NULL};
+                    LLVMGetMetadata(inst, s->nontemporal_kind) != nullptr};
 }
 
 static SpvScope scope_of(Isel *s, LLVMValueRef inst)
@@ -233,7 +233,8 @@ Value select_load(Isel *s, LLVMValueRef inst)
 {
     const Type *type = type_of_value(s, inst);
     Value pointer = operand(s, inst, 0);
-    const Type *expected = type->kind == POINTER && type->native ? expected_pointee(s, inst) : NULL;
+    const Type *expected =
+        type->kind == POINTER && type->native ? expected_pointee(s, inst) : nullptr;
 
     if (expected)
         pointer.id =

@@ -65,8 +65,8 @@ static void apply_wrap_flags(Lifter *l, Id id, LLVMValueRef value, LLVMOpcode op
     if (!lifted(l, id)->notes || !LLVMIsAInstruction(value) ||
         (op != LLVMAdd && op != LLVMSub && op != LLVMMul && op != LLVMShl))
         return;
-    LLVMSetNSW(value, find_note(l, id, SpvDecorationNoSignedWrap) != NULL);
-    LLVMSetNUW(value, find_note(l, id, SpvDecorationNoUnsignedWrap) != NULL);
+    LLVMSetNSW(value, find_note(l, id, SpvDecorationNoSignedWrap) != nullptr);
+    LLVMSetNUW(value, find_note(l, id, SpvDecorationNoUnsignedWrap) != nullptr);
 }
 
 LLVMValueRef float_operation(Lifter *l, LLVMOpcode op, LLVMValueRef a, LLVMValueRef b)
@@ -372,14 +372,14 @@ static LLVMValueRef lift_one_operand(Lifter *l, const Word *inst, const Type *ty
     case SpvOpExpectKHR: return value_of(l, inst[3]);
     case SpvOpAssumeTrueKHR:
         value = typed_value(l, inst[1], l->i1);
-        return call_intrinsic(l, "llvm.assume", NULL, 0, &value, 1);
+        return call_intrinsic(l, "llvm.assume", nullptr, 0, &value, 1);
     case SpvOpSatConvertSToU:
     case SpvOpSatConvertUToS:
         return convert_explicitly(l, inst, type, cast_operand(l, inst, type, INTEGERS, INTEGERS));
     case SpvOpGenericCastToPtr:
     case SpvOpPtrCastToCrossWorkgroupINTEL:
     case SpvOpCrossWorkgroupCastToPtrINTEL: return lift_cast(l, inst, type, LLVMAddrSpaceCast);
-    default: return NULL;
+    default: return nullptr;
     }
 }
 
@@ -389,7 +389,7 @@ LLVMValueRef lift_arithmetic(Lifter *l, const Word *inst, const Type *type)
     const Operation *row = &rows[op < LENGTH(l->arithmetic_rows) ? l->arithmetic_rows[op] : 0];
 
     if (is_tile(type) && op != SpvOpSelect)
-        return NULL;
+        return nullptr;
     switch (row->form) {
     case BINARY_ROW: return lift_binary(l, inst, type, row->code);
     case CAST_ROW: return lift_cast(l, inst, type, row->code);

@@ -189,7 +189,7 @@ static LLVMValueRef as_opencl_1(Lifter *l, const Atomic *a)
         a->failure_order != a->order || a->scope == SpvScopeCrossDevice ||
         (space != SPACE_GLOBAL && space != SPACE_LOCAL) ||
         (a->type != l->i32 && a->type != l->i64 && !is_float))
-        return NULL;
+        return nullptr;
     call.count = 0;
     pass_pointer(l, &call, a->pointer, a->type, AS_VOLATILE | signedness(a));
     if (a->expected)
@@ -206,12 +206,12 @@ static LLVMValueRef as_opencl_2(Lifter *l, const Atomic *a)
                : a->op == SpvOpAtomicIDecrement ? SpvOpAtomicISub
                                                 : a->op;
     const Row *row = row_of_instruction(op, "atomic_", "_explicit");
-    LLVMValueRef slot = NULL;
+    LLVMValueRef slot = nullptr;
     Call call;
 
     if (!row || !is_opencl_number(l, a->type) || lanes_of(a->type) > 1 ||
         lane_bits(l, a->type) < 32)
-        return NULL;
+        return nullptr;
     call.count = 0;
     pass_pointer(l, &call, as_generic(l, a->pointer), a->type,
                  AS_VOLATILE | AS_ATOMIC | signedness(a));
@@ -256,7 +256,7 @@ static LLVMValueRef lift_barrier(Lifter *l, const Word *inst)
     if ((waits && !is_known_scope(l, inst[1], &group)) ||
         !is_known_scope(l, inst[1 + waits], &scope) || !is_known(l, inst[2 + waits], &semantics) ||
         (group != SpvScopeWorkgroup && group != SpvScopeSubgroup))
-        return NULL;
+        return nullptr;
     call.count = 0;
     pass_number(l, &call, fence_flags(l, semantics), AS_UNSIGNED);
     if (l->dialect == OPENCL_1_2 && group == SpvScopeWorkgroup && scope == group &&
@@ -275,14 +275,14 @@ static LLVMValueRef lift_barrier(Lifter *l, const Word *inst)
 LLVMValueRef lift_atomic(Lifter *l, const Word *inst, const Type *type)
 {
     Atomic a = {opcode_of(inst)};
-    LLVMValueRef value = NULL;
+    LLVMValueRef value = nullptr;
 
     if (l->dialect == FRIENDLY)
-        return NULL;
+        return nullptr;
     if (a.op == SpvOpControlBarrier || a.op == SpvOpMemoryBarrier)
         return lift_barrier(l, inst);
     if (!decode_action(&a) || !decode_atomic(l, inst, type, &a))
-        return NULL;
+        return nullptr;
     if (!l->is_shader)
         value = l->dialect == OPENCL_1_2 ? as_opencl_1(l, &a) : as_opencl_2(l, &a);
     if (value)

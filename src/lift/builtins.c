@@ -25,7 +25,7 @@ static LLVMValueRef as_intrinsic(Lifter *l, const Use *use)
     LLVMValueRef arguments[4];
 
     if (!name || !(kind_of(type) & (use->row->takes_floats ? FLOATS : INTEGERS | BOOLS)))
-        return NULL;
+        return nullptr;
     name = arena_format(l->arena, "llvm.%s", name);
     unsigned count = LLVMCountParamTypes(
         LLVMIntrinsicGetType(l->context, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1));
@@ -54,7 +54,7 @@ static LLVMValueRef call_by_shape(Lifter *l, const Use *use, LLVMTypeRef result)
     Call call;
 
     if (strlen(letters) != use->count)
-        return NULL;
+        return nullptr;
     call.count = 0;
     for (uint32_t i = 0; i < use->count; i++) {
         if (letters[i] == 'P' || letters[i] == 'Q') {
@@ -104,7 +104,7 @@ static LLVMValueRef lift_test(Lifter *l, const Use *use)
             : with_lanes_of(LLVMIntTypeInContext(l->context, lane_bits(l, type)), type);
     LLVMValueRef value = call_by_shape(l, use, truth);
 
-    return value ? LLVMBuildIsNotNull(l->builder, value, "") : NULL;
+    return value ? LLVMBuildIsNotNull(l->builder, value, "") : nullptr;
 }
 
 static LLVMValueRef lift_geometric(Lifter *l, const Use *use)
@@ -129,12 +129,12 @@ static LLVMValueRef lift_vector_access(Lifter *l, const Use *use, const char *na
     bool stores = starts_with(name, "vstore");
     size_t length = strlen(name);
     bool rounds = name[length - 1] == 'r';
-    LLVMValueRef data = stores ? value_like(l, use->operands[0], INTEGERS | FLOATS, 0) : NULL;
+    LLVMValueRef data = stores ? value_like(l, use->operands[0], INTEGERS | FLOATS, 0) : nullptr;
     LLVMTypeRef type = stores ? LLVMTypeOf(data) : use->type->llvm;
     Call call;
 
     if (!is_opencl_number(l, type))
-        return NULL;
+        return nullptr;
     call.count = 0;
     if (stores)
         pass_number(l, &call, data, 0);
@@ -175,7 +175,7 @@ static LLVMTypeRef element_behind(Lifter *l, Id pointer)
     const Type *pointee = pointee_type(l, value_type(l, pointer));
 
     pointer_value(l, pointer);
-    return pointee && is_opencl_number(l, pointee->llvm) ? pointee->llvm : NULL;
+    return pointee && is_opencl_number(l, pointee->llvm) ? pointee->llvm : nullptr;
 }
 
 static LLVMValueRef lift_prefetch(Lifter *l, const Use *use)
@@ -195,13 +195,13 @@ static bool is_work_group(Lifter *l, Id scope)
     return is_known(l, scope, &value) && value == SpvScopeWorkgroup;
 }
 
-/* One of OpenCL C's types of that size, or NULL. */
+/* One of OpenCL C's types of that size, or null. */
 static LLVMTypeRef element_of_size(Lifter *l, Id bytes)
 {
     uint64_t size;
 
     if (!is_known(l, bytes, &size) || size > 128 || __builtin_popcountll(size) != 1)
-        return NULL;
+        return nullptr;
     return size <= 8 ? LLVMIntTypeInContext(l->context, 8 * (unsigned)size)
                      : LLVMVectorType(l->i64, (unsigned)size / 8);
 }
@@ -215,7 +215,7 @@ static LLVMValueRef lift_async_copy(Lifter *l, const Use *use)
     Call call;
 
     if (!element || !is_work_group(l, use->operands[0]))
-        return NULL;
+        return nullptr;
     call.count = 0;
     pass_pointer(l, &call, pointer_value(l, use->operands[1]), element, 0);
     pass_pointer(l, &call, pointer_value(l, use->operands[2]), element, AS_CONST);
@@ -231,7 +231,7 @@ static LLVMValueRef lift_wait_events(Lifter *l, const Use *use)
     Call call;
 
     if (!is_work_group(l, use->operands[0]))
-        return NULL;
+        return nullptr;
     call.count = 0;
     pass_number(l, &call, fit_integer(l, scalar_integer(l, use->operands[1]), l->i32, false), 0);
     pass_pointer_to_named(l, &call, l->dialect == OPENCL_2_0 ? as_generic(l, events) : events,
@@ -258,7 +258,7 @@ static LLVMValueRef lift_by_row(Lifter *l, const Use *use)
     for (size_t i = 0; use->row && i < LENGTH(forms); i++)
         if (strcmp(forms[i].name, use->row->form) == 0)
             return forms[i].lift(l, use);
-    return NULL;
+    return nullptr;
 }
 
 static LLVMValueRef lift_extended(Lifter *l, Use *use)
@@ -273,11 +273,11 @@ static LLVMValueRef lift_extended(Lifter *l, Use *use)
         if (value)
             return value;
         use->row = row_of_glsl(instruction, kind_of(use->type->llvm) == FLOATS);
-        return use->row ? lift_elementwise(l, use) : NULL;
+        return use->row ? lift_elementwise(l, use) : nullptr;
     }
     if (set != SET_OPENCL || instruction >= LENGTH(l->opencl_rows) ||
         (l->dialect == FRIENDLY && instruction != OpenCLstd_Printf))
-        return NULL;
+        return nullptr;
 
     const char *name = find_token(&extended_sets[set].instructions, instruction)->name;
     if (starts_with(name, "vload") || starts_with(name, "vstore"))
@@ -292,12 +292,12 @@ LLVMValueRef lift_builtin(Lifter *l, const Word *inst, const Type *type)
 {
     SpvOp op = opcode_of(inst);
     uint32_t first = 1 + result_position(find_instruction(op));
-    Use use = {NULL, inst, type, inst + first, length_of(inst) - first};
+    Use use = {nullptr, inst, type, inst + first, length_of(inst) - first};
 
     if (op == SpvOpExtInst)
         return lift_extended(l, &use);
     if (l->dialect == FRIENDLY)
-        return NULL;
+        return nullptr;
     if (op == SpvOpGroupAsyncCopy || op == SpvOpUntypedGroupAsyncCopyKHR)
         use.row = row_of_instruction(SpvOpGroupAsyncCopy, "", "strided_copy");
     else

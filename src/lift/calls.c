@@ -22,11 +22,11 @@ static const NumberName *number_name(const Lifter *l, LLVMTypeRef type)
     unsigned bits = kind ? lane_bits(l, type) : 0;
 
     if (LLVMGetTypeKind(scalar_of(type)) == LLVMBFloatTypeKind)
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < LENGTH(names); i++)
         if (names[i].kind == kind && names[i].bits == bits)
             return &names[i];
-    return NULL;
+    return nullptr;
 }
 
 bool is_opencl_number(const Lifter *l, LLVMTypeRef type)
@@ -41,7 +41,7 @@ const char *number_type_name(Lifter *l, LLVMTypeRef type, bool is_unsigned)
     const NumberName *number = number_name(l, type);
 
     if (!number)
-        return NULL;
+        return nullptr;
     /* A precision of 0 prints nothing for 0. */
     return arena_format(l->arena, "%s%s%.0u", is_unsigned && number->unsigned_code ? "u" : "",
                         number->name, scalar_of(type) == type ? 0 : lanes_of(type));
@@ -53,11 +53,11 @@ static const char *image_name(Lifter *l, const Word *image)
                         : image[3] == SpvDim2D     ? "2d"
                         : image[3] == SpvDim3D     ? "3d"
                         : image[3] == SpvDimBuffer ? "1d_buffer"
-                                                   : NULL;
+                                                   : nullptr;
 
     return shape ? arena_format(l->arena, "image%s%s%s%s", shape, image[5] ? "_array" : "",
                                 image[6] ? "_msaa" : "", image[4] == 1 ? "_depth" : "")
-                 : NULL;
+                 : nullptr;
 }
 
 const char *opaque_type_name(Lifter *l, const Type *type)
@@ -70,7 +70,7 @@ const char *opaque_type_name(Lifter *l, const Type *type)
     case SpvOpTypeQueue: return "queue";
     case SpvOpTypeReserveId: return "reserve_id";
     case SpvOpTypePipe: return "pipe";
-    default: return NULL;
+    default: return nullptr;
     }
 }
 
@@ -91,7 +91,7 @@ const char *conversion_suffix(Lifter *l, Id id, bool saturated)
 {
     const char *rounding = rounding_suffix(note_value(l, id, SpvDecorationFPRoundingMode, ~0U));
 
-    saturated |= find_note(l, id, SpvDecorationSaturatedConversion) != NULL;
+    saturated |= find_note(l, id, SpvDecorationSaturatedConversion) != nullptr;
     return saturated ? arena_format(l->arena, "_sat%s", rounding) : rounding;
 }
 
@@ -289,7 +289,7 @@ LLVMValueRef call_unless_defined(Lifter *l, const char *name, Call *call, LLVMTy
     LLVMValueRef function = LLVMGetNamedFunction(l->module, l->name.at);
     if (function && LLVMGetLinkage(function) != LLVMInternalLinkage &&
         map_get(&l->own_functions, pointer_key(function)))
-        return NULL;
+        return nullptr;
     return call_unmangled(l, l->name.at, call->values, call->count, result, effects);
 }
 

@@ -27,7 +27,7 @@ void pass_id(Lifter *l, Call *call, Id id, unsigned flags);
 
 LLVMValueRef call_mangled(Lifter *l, const char *name, Call *call, LLVMTypeRef result,
                           Effects effects);
-/* NULL if the module exports a function of that name, as a library of builtins would. */
+/* Null if the module exports a function of that name, as a library of builtins would. */
 LLVMValueRef call_unless_defined(Lifter *l, const char *name, Call *call, LLVMTypeRef result,
                                  Effects effects);
 LLVMValueRef call_plain(Lifter *l, const char *name, LLVMTypeRef signature, LLVMValueRef *arguments,
@@ -44,9 +44,9 @@ LLVMValueRef call_intrinsic(Lifter *l, const char *name, LLVMTypeRef *overloads,
 
 bool is_opencl_number(const Lifter *l, LLVMTypeRef type);
 SpvAccessQualifier access_of(const Type *type);
-/* "uint4", or NULL for a type that OpenCL C lacks. */
+/* "uint4", or null for a type that OpenCL C lacks. */
 const char *number_type_name(Lifter *l, LLVMTypeRef type, bool is_unsigned);
-/* "image2d_array" or "sampler", or NULL for a type that is not one of OpenCL C's opaque ones. */
+/* "image2d_array" or "sampler", or null for a type that is not one of OpenCL C's opaque ones. */
 const char *opaque_type_name(Lifter *l, const Type *type);
 /* "_sat_rte", from an id's decorations. */
 const char *conversion_suffix(Lifter *l, Id id, bool saturated);

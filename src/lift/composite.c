@@ -60,7 +60,8 @@ static LLVMValueRef insert(Lifter *l, const Word *inst, uint32_t position, const
         return typed_value(l, inst[3], type->llvm);
 
     const Type *part = part_type(l, type, inst[position]);
-    LLVMValueRef old = position + 1 < length_of(inst) ? get_part(l, whole, inst[position]) : NULL;
+    LLVMValueRef old =
+        position + 1 < length_of(inst) ? get_part(l, whole, inst[position]) : nullptr;
     return set_part(l, whole, inst[position], insert(l, inst, position + 1, part, old));
 }
 
@@ -119,11 +120,11 @@ LLVMValueRef lift_composite(Lifter *l, const Word *inst, const Type *type)
 
     if (is_tile(type) && opcode_of(inst) != SpvOpCopyObject &&
         opcode_of(inst) != SpvOpCompositeExtract)
-        return NULL;
+        return nullptr;
     switch (opcode_of(inst)) {
     case SpvOpCompositeConstruct:
     case SpvOpCompositeConstructReplicateEXT: return construct(l, inst, type);
-    case SpvOpCompositeExtract: return is_tile(value_type(l, inst[3])) ? NULL : extract(l, inst);
+    case SpvOpCompositeExtract: return is_tile(value_type(l, inst[3])) ? nullptr : extract(l, inst);
     case SpvOpCompositeInsert: return insert(l, inst, 5, type, typed_value(l, inst[4], type->llvm));
     case SpvOpVectorShuffle: return shuffle(l, inst);
     case SpvOpCopyLogical:
@@ -140,6 +141,6 @@ LLVMValueRef lift_composite(Lifter *l, const Word *inst, const Type *type)
         LLVMValueRef part = typed_value(l, inst[4], scalar_of(LLVMTypeOf(vector)));
         return LLVMBuildInsertElement(l->builder, vector, part, scalar_integer(l, inst[5]), "");
     }
-    default: return NULL;
+    default: return nullptr;
     }
 }

@@ -47,14 +47,14 @@ static unsigned width_of(const Lifter *l, const Word *constant)
 
 Text describe_spec_constants(Lifter *l)
 {
-    Text lines = {0};
-    Text text = {0};
+    Text lines = {};
+    Text text = {};
     unsigned count = 0;
 
     append_text(l->arena, &lines, "", 0);
     FOR_EACH_LOADED (inst, l->m) {
         const Word *id =
-            is_scalar_spec_constant(inst) ? find_note(l, inst[2], SpvDecorationSpecId) : NULL;
+            is_scalar_spec_constant(inst) ? find_note(l, inst[2], SpvDecorationSpecId) : nullptr;
         if (!id)
             continue;
         bool is_float = opcode_of(defining(l->m, inst[1])) == SpvOpTypeFloat;
@@ -109,7 +109,7 @@ static void assign(Lifter *l, const char *assignment, const Map *widths)
     static const char types[][4] = {"i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64"};
     char *id_text = arena_string(l->arena, assignment, strlen(assignment));
     char *type = strchr(id_text, ':');
-    char *value = type ? strchr(type + 1, ':') : NULL;
+    char *value = type ? strchr(type + 1, ':') : nullptr;
     uint64_t id;
     uint64_t bits;
     size_t known = 0;
@@ -128,7 +128,7 @@ static void assign(Lifter *l, const char *assignment, const Map *widths)
         REJECT(l, "--spec-const: the type in '%s' must be i1, i8, i16, i32, i64, f16, f32 or f64",
                assignment);
 
-    unsigned width = (unsigned)strtoul(type + 1, NULL, 10);
+    unsigned width = (unsigned)strtoul(type + 1, nullptr, 10);
     unsigned size = (map_get(widths, id) + 7) / 8;
     bool is_hex = starts_with(value, "0x");
     if ((width + 7) / 8 != size)
@@ -143,7 +143,7 @@ static void assign(Lifter *l, const char *assignment, const Map *widths)
 
 void specialize(Lifter *l, const char *assignments)
 {
-    Map widths = {0};
+    Map widths = {};
 
     FOR_EACH_LOADED (inst, l->m)
         if (is_scalar_spec_constant(inst) && find_note(l, inst[2], SpvDecorationSpecId))
@@ -160,7 +160,7 @@ static LLVMValueRef lift_scalar(Lifter *l, const Word *inst, const Type *type)
 {
     SpvOp op = opcode_of(inst);
     const Word *id =
-        is_scalar_spec_constant(inst) ? find_note(l, inst[2], SpvDecorationSpecId) : NULL;
+        is_scalar_spec_constant(inst) ? find_note(l, inst[2], SpvDecorationSpecId) : nullptr;
     uint32_t given = id && width_of(l, inst) <= 64 ? map_get(&l->specializations, *id) : 0;
 
     if (op == SpvOpConstant || op == SpvOpSpecConstant)
@@ -291,6 +291,6 @@ LLVMValueRef lift_constant(Lifter *l, const Word *inst, const Type *type)
         if (type->element)
             REJECT(l, "the result must be a pointer");
         return LLVMConstPointerCast(declare_function(l, inst[3]), type->llvm);
-    default: return NULL;
+    default: return nullptr;
     }
 }

@@ -3,7 +3,7 @@
 #include "lift/calls.h"
 #include "lift/rows.h"
 
-#define NOT_GIVEN UINT64_MAX
+constexpr uint64_t NOT_GIVEN = UINT64_MAX;
 
 /* An instruction's operands, after any scope and group operation. */
 typedef struct Operands {
@@ -37,7 +37,7 @@ static LLVMTypeRef generic_type(Lifter *l, const Row *row, const Operands *x, co
     const char *first = strchr(row->shape, 'T');
 
     if (!first)
-        return NULL;
+        return nullptr;
     return first == row->shape ? result->llvm : value_type(l, x->at[first - row->shape - 2])->llvm;
 }
 
@@ -51,7 +51,7 @@ static bool takes_type(Lifter *l, const Row *row, LLVMTypeRef type)
         !(kind_of(type) == FLOATS ? row->takes_floats : row->takes_integers))
         return false;
     if (starts_with(name, "clock"))
-        return (strstr(name, "hilo") != NULL) == (lanes_of(type) == 2);
+        return (strstr(name, "hilo") != nullptr) == (lanes_of(type) == 2);
     return lanes_of(type) == 1 || strstr(name, "ballot") || starts_with(name, "intel_") ||
            (starts_with(name, "sub_group") && ends_with(name, "broadcast"));
 }
@@ -175,16 +175,16 @@ LLVMValueRef lift_direct(Lifter *l, const Word *inst, const Type *type)
     Operands operands;
 
     if (l->dialect == FRIENDLY || l->is_shader || is_tile(type))
-        return NULL;
+        return nullptr;
     if (op == SpvOpGenericCastToPtrExplicit)
         return lift_checked_cast(l, inst, type);
     if (op == SpvOpGenericPtrMemSemantics)
         return lift_fence_flags(l, inst);
 
-    const Row *row = next_row_of(op, NULL);
+    const Row *row = next_row_of(op, nullptr);
     if (!row || !decode_operands(l, inst, &operands))
-        return NULL;
+        return nullptr;
     while (row && !serves(l, row, &operands, type))
         row = next_row_of(op, row);
-    return row ? call_row(l, row, &operands, type) : NULL;
+    return row ? call_row(l, row, &operands, type) : nullptr;
 }

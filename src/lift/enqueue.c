@@ -35,7 +35,7 @@ static LLVMValueRef build_range(Lifter *l, const Word *inst, const Type *type)
 
     if ((dimensions == 1 ? extent->llvm : extent->element->llvm) != l->size_type ||
         dimensions > 3 || !dimensions || type->op != SpvOpTypeStruct)
-        return NULL;
+        return nullptr;
     call.count = 0;
     for (size_t i = 0; i < LENGTH(ids); i++) {
         LLVMValueRef value = typed_value(l, ids[i], extent->llvm);
@@ -96,7 +96,7 @@ static LLVMValueRef enqueue(Lifter *l, const Word *inst)
                                   as_generic(l, declare_function(l, inst[INVOKE])),
                                   as_generic(l, pointer_value(l, inst[LITERAL])),
                                   int32(l, locals),
-                                  locals ? local_sizes(l, inst + LOCALS, locals) : NULL};
+                                  locals ? local_sizes(l, inst + LOCALS, locals) : nullptr};
     const Row *row =
         row_of_instruction(SpvOpEnqueueKernel, "", locals ? "events_varargs" : "events");
 
@@ -120,13 +120,13 @@ static LLVMValueRef query_block(Lifter *l, const Word *inst, const Row *row)
 
 LLVMValueRef lift_enqueue(Lifter *l, const Word *inst, const Type *type)
 {
-    const Row *row = l->dialect == FRIENDLY ? NULL : next_row_of(opcode_of(inst), NULL);
+    const Row *row = l->dialect == FRIENDLY ? nullptr : next_row_of(opcode_of(inst), nullptr);
 
     if (!row)
-        return NULL;
+        return nullptr;
     if (opcode_of(inst) == SpvOpBuildNDRange)
         return build_range(l, inst, type);
     if (opcode_of(inst) == SpvOpEnqueueKernel)
         return enqueue(l, inst);
-    return strcmp(row->form, "block_query") == 0 ? query_block(l, inst, row) : NULL;
+    return strcmp(row->form, "block_query") == 0 ? query_block(l, inst, row) : nullptr;
 }

@@ -49,9 +49,9 @@ static LLVMMetadataRef loop_hints(Lifter *l, const Word *control)
     } else if (*control & SpvLoopControlUnrollMask) {
         hint[0] = string_node(l, "llvm.loop.unroll.enable");
     } else {
-        return NULL;
+        return nullptr;
     }
-    LLVMMetadataRef self = LLVMTemporaryMDNode(l->context, NULL, 0);
+    LLVMMetadataRef self = LLVMTemporaryMDNode(l->context, nullptr, 0);
     LLVMMetadataRef loop = LLVMMDNodeInContext2(
         l->context, (LLVMMetadataRef[]){self, LLVMMDNodeInContext2(l->context, hint, count)}, 2);
     LLVMMetadataReplaceAllUsesWith(self, loop);
@@ -95,10 +95,10 @@ static LLVMValueRef lift_terminator(Lifter *l, const Word *inst)
         return LLVMBuildRetVoid(b);
     case SpvOpReturnValue: return LLVMBuildRet(b, typed_value(l, inst[1], result));
     case SpvOpAbortKHR:
-        call_intrinsic(l, "llvm.trap", NULL, 0, NULL, 0);
+        call_intrinsic(l, "llvm.trap", nullptr, 0, nullptr, 0);
         return LLVMBuildUnreachable(b);
     case SpvOpUnreachable: return LLVMBuildUnreachable(b);
-    default: return NULL;
+    default: return nullptr;
     }
 }
 
@@ -222,7 +222,7 @@ static LLVMValueRef lift_operation(Lifter *l, const Word *inst, const Type *type
     static Handler *const handlers[] = {lift_arithmetic, lift_memory, lift_composite,
                                         lift_matrix,     lift_atomic, lift_image,
                                         lift_builtin,    lift_direct, lift_enqueue};
-    LLVMValueRef value = NULL;
+    LLVMValueRef value = nullptr;
 
     switch (opcode_of(inst)) {
     case SpvOpUndef:
@@ -253,7 +253,7 @@ static void lift_in_block(Lifter *l, const Word *inst)
         if (l->loop_hints)
             LLVMSetMetadata(terminator, LLVMGetMDKindIDInContext(l->context, "llvm.loop", 9),
                             LLVMMetadataAsValue(l->context, l->loop_hints));
-        l->loop_hints = NULL;
+        l->loop_hints = nullptr;
         l->block = 0;
         forget_line(l);
     } else if (opcode_of(inst) == SpvOpLoopMerge) {
@@ -261,7 +261,7 @@ static void lift_in_block(Lifter *l, const Word *inst)
     } else if (opcode_of(inst) == SpvOpLoopControlINTEL) {
         l->loop_hints = length_of(inst) == 2 && inst[1] < SpvLoopControlDependencyLengthMask
                             ? loop_hints(l, inst + 1)
-                            : NULL;
+                            : nullptr;
     } else if (result_position(token)) {
         REJECT(l, "it cannot be in a block");
     } else {

@@ -75,7 +75,7 @@ static Square square_operand(Lifter *l, Id id)
 static LLVMValueRef minor_of(Lifter *l, const Square *square, unsigned columns, unsigned rows)
 {
     unsigned column = (unsigned)__builtin_ctz(columns);
-    LLVMValueRef sum = NULL;
+    LLVMValueRef sum = nullptr;
     bool adds = true;
 
     columns &= columns - 1;
@@ -195,7 +195,7 @@ static LLVMValueRef lift_packing(Lifter *l, const Word *inst)
     case GLSLstd450PackDouble2x32: return LLVMBuildBitCast(b, typed_value(l, x, words), twice, "");
     case GLSLstd450UnpackDouble2x32:
         return LLVMBuildBitCast(b, typed_value(l, x, twice), words, "");
-    default: return NULL;
+    default: return nullptr;
     }
 }
 

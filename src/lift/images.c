@@ -50,17 +50,17 @@ static void pass_extras(Lifter *l, Call *call, const Extras *extras)
 static const Word *opencl_image(Lifter *l, Id id)
 {
     const Type *type = value_type(l, id);
-    return type->op == SpvOpTypeImage && opaque_type_name(l, type) ? type->inst : NULL;
+    return type->op == SpvOpTypeImage && opaque_type_name(l, type) ? type->inst : nullptr;
 }
 
-/* The "f" of read_imagef, or NULL. */
+/* The "f" of read_imagef, or null. */
 static const char *texel_suffix(Lifter *l, LLVMTypeRef texel, const Extras *extras)
 {
     if (!is_opencl_number(l, texel))
-        return NULL;
+        return nullptr;
     if (kind_of(texel) == FLOATS)
-        return lane_bits(l, texel) == 32 ? "f" : lane_bits(l, texel) == 16 ? "h" : NULL;
-    return lane_bits(l, texel) != 32 ? NULL : extras->is_unsigned ? "ui" : "i";
+        return lane_bits(l, texel) == 32 ? "f" : lane_bits(l, texel) == 16 ? "h" : nullptr;
+    return lane_bits(l, texel) != 32 ? nullptr : extras->is_unsigned ? "ui" : "i";
 }
 
 static LLVMValueRef read_image(Lifter *l, const Word *inst, const Type *type, Id image, Id sampler)
@@ -70,7 +70,7 @@ static LLVMValueRef read_image(Lifter *l, const Word *inst, const Type *type, Id
     Call call;
 
     if (!shape || !decode_extras(l, inst, 5, &extras) || !texel_suffix(l, type->llvm, &extras))
-        return NULL;
+        return nullptr;
     call.count = 0;
     pass_id(l, &call, image, 0);
     if (sampler)
@@ -94,7 +94,7 @@ static LLVMValueRef write_image(Lifter *l, const Word *inst)
 
     if (!image || lanes_of(LLVMTypeOf(texel)) != (image[4] == 1 ? 1 : 4) ||
         !decode_extras(l, inst, 4, &extras) || !texel_suffix(l, LLVMTypeOf(texel), &extras))
-        return NULL;
+        return nullptr;
     call.count = 0;
     pass_id(l, &call, inst[1], 0);
     pass_id(l, &call, inst[2], 0);
@@ -120,7 +120,7 @@ static LLVMValueRef query_size(Lifter *l, const Word *inst, const Type *type)
     const Word *image = opencl_image(l, inst[3]);
 
     if (!image || (length_of(inst) > 4 && !LLVMIsNull(value_of(l, inst[4]))))
-        return NULL;
+        return nullptr;
     unsigned dimensions = image[3] == SpvDim3D ? 3 : image[3] == SpvDim2D ? 2 : 1;
     if (kind_of(type->llvm) != INTEGERS || lanes_of(type->llvm) != dimensions + !!image[5])
         REJECT(l, "the result must have an integer for each of the image's dimensions");
@@ -141,7 +141,7 @@ static LLVMValueRef query_number(Lifter *l, const Word *inst, const Type *type, 
                                  Word first)
 {
     if (!opencl_image(l, inst[3]) || type->llvm != l->i32)
-        return NULL;
+        return nullptr;
     LLVMValueRef number = query(l, name, inst[3], l->i32);
     return first ? LLVMBuildSub(l->builder, number, int32(l, first), "") : number;
 }
@@ -152,16 +152,16 @@ LLVMValueRef lift_image(Lifter *l, const Word *inst, const Type *type)
     const Word *pair;
 
     if (l->dialect == FRIENDLY || l->is_shader)
-        return NULL;
+        return nullptr;
     switch (opcode_of(inst)) {
     case SpvOpSampledImage: return if_used(l, call_friendly(l, inst, type));
     case SpvOpImage:
         pair = defining(l->m, inst[3]);
-        return opcode_of(pair) == SpvOpSampledImage ? value_of(l, pair[3]) : NULL;
+        return opcode_of(pair) == SpvOpSampledImage ? value_of(l, pair[3]) : nullptr;
     case SpvOpImageSampleExplicitLod:
         pair = defining(l->m, inst[3]);
         return opcode_of(pair) == SpvOpSampledImage ? read_image(l, inst, type, pair[3], pair[4])
-                                                    : NULL;
+                                                    : nullptr;
     case SpvOpImageRead:
     case SpvOpImageFetch: return read_image(l, inst, type, inst[3], 0);
     case SpvOpImageWrite: return write_image(l, inst);
@@ -172,6 +172,6 @@ LLVMValueRef lift_image(Lifter *l, const Word *inst, const Type *type)
     case SpvOpImageQueryOrder: return query_number(l, inst, type, "get_image_channel_order", CLK_R);
     case SpvOpImageQueryLevels: return query_number(l, inst, type, "get_image_num_mip_levels", 0);
     case SpvOpImageQuerySamples: return query_number(l, inst, type, "get_image_num_samples", 0);
-    default: return NULL;
+    default: return nullptr;
     }
 }

@@ -25,7 +25,7 @@ struct Type {
     SpvOp op;
     const Word *inst;
     LLVMTypeRef llvm;      /* of a value */
-    LLVMTypeRef memory;    /* with explicit offsets and strides; NULL for a type with no size */
+    LLVMTypeRef memory;    /* with explicit offsets and strides; null for a type with no size */
     const Type *element;   /* of a vector, matrix or array */
     const Member *members; /* of a structure */
     uint64_t count;        /* of elements or members */
@@ -128,7 +128,7 @@ static inline Lifted *lifted(const Lifter *l, Id id)
     return &l->lifted[id_map_get(&l->m->ordinals, id)];
 }
 
-/* Lifts an instruction whose result has this type, or void. NULL if it is not the handler's. */
+/* Lifts an instruction whose result has this type, or void. Null if it is not the handler's. */
 typedef LLVMValueRef Handler(Lifter *l, const Word *inst, const Type *type);
 
 /* ---- notes.c */
@@ -139,11 +139,11 @@ typedef LLVMValueRef Handler(Lifter *l, const Word *inst, const Type *type);
          (note) = &(l)->notes.at[(note)->previous])
 
 void collect_notes(Lifter *l);
-/* The operands of a decoration of the id itself, or NULL. */
+/* The operands of a decoration of the id itself, or null. */
 const Word *find_note(const Lifter *l, Id id, Word kind);
 Word note_value(const Lifter *l, Id id, Word kind, Word otherwise);
 const char *debug_name(const Lifter *l, Id id); /* or "" */
-/* What follows the prefix in one of the "kernel_arg_" strings, or NULL. */
+/* What follows the prefix in one of the "kernel_arg_" strings, or null. */
 const char *argument_string(const Lifter *l, const char *prefix);
 /* An instruction's operands from `first` on, with those of the instructions that continue it. */
 Words continued_operands(Lifter *l, const Word *inst, uint32_t first, SpvOp continuation);
@@ -154,7 +154,7 @@ void lift_type(Lifter *l, const Word *inst);
 const Type *type_named(Lifter *l, Id id);
 const Type *sized_type(Lifter *l, const Type *type);
 const Type *sized_or_void(Lifter *l, Id id);
-const Type *pointee_type(Lifter *l, const Type *pointer); /* NULL if it is untyped */
+const Type *pointee_type(Lifter *l, const Type *pointer); /* null if it is untyped */
 const Type *part_type(Lifter *l, const Type *composite, uint64_t index);
 unsigned address_space(Lifter *l, SpvStorageClass storage);
 
@@ -225,7 +225,7 @@ void lift_global_variable(Lifter *l, const Word *inst);
 LLVMValueRef declare_function(Lifter *l, Id id);
 /* Gives a symbol exactly this name, renaming an internal one that has it. */
 void claim_name(Lifter *l, LLVMValueRef symbol, const char *name);
-/* After an OpFunction or a parameter; NULL after the last. */
+/* After an OpFunction or a parameter; null after the last. */
 const Word *next_parameter(const Word *inst);
 unsigned alignment_of(Lifter *l, Id id, unsigned otherwise);
 const Type *variable_type(Lifter *l, const Word *inst);
@@ -235,7 +235,7 @@ LLVMAttributeRef type_attribute(Lifter *l, const char *name, LLVMTypeRef type);
 
 /* ---- functions.c */
 
-/* `line` is an OpLine just before it, or NULL. Returns the function's OpFunctionEnd. */
+/* `line` is an OpLine just before it, or null. Returns the function's OpFunctionEnd. */
 const Word *lift_function(Lifter *l, const Word *start, const Word *line);
 bool has_no_effect(const Lifter *l, const Word *inst);
 
@@ -259,7 +259,7 @@ bool is_descriptor(const Lifter *l, const Word *inst);
 LLVMValueRef open_descriptor(Lifter *l, const Word *variable, Id index);
 /* A chain to an image or sampler, which becomes nothing until it is loaded. */
 bool is_deferred(Lifter *l, const Word *inst);
-/* NULL unless the pointer is to a descriptor or a literal sampler. */
+/* Null unless the pointer is to a descriptor or a literal sampler. */
 LLVMValueRef load_handle(Lifter *l, Id pointer);
 Handler lift_array_length;
 
@@ -275,7 +275,7 @@ void apply_fast_math(Lifter *l, Id id, LLVMValueRef value);
 
 /* ---- work_items.c */
 
-/* NULL unless the pointer is into a builtin variable that a call can stand for. */
+/* Null unless the pointer is into a builtin variable that a call can stand for. */
 LLVMValueRef load_builtin(Lifter *l, LLVMValueRef pointer, LLVMTypeRef type);
 
 static inline bool points_to_builtins(const Lifter *l, LLVMValueRef pointer)

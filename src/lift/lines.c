@@ -17,7 +17,7 @@ static bool is_debug(const Lifter *l, const Word *inst, Word number)
 
 static bool decode_line(Lifter *l, const Word *inst, Line *line)
 {
-    *line = (Line){0};
+    *line = (Line){};
     if (opcode_of(inst) == SpvOpLine) {
         *line = (Line){inst[1], inst[2], inst[3]};
     } else if (is_debug(l, inst, NonSemanticShaderDebugInfo100DebugLine) &&
@@ -58,7 +58,7 @@ static void begin_unit(Lifter *l, Id file)
 static void set_location(Lifter *l, unsigned line, unsigned column, LLVMMetadataRef scope)
 {
     LLVMSetCurrentDebugLocation2(
-        l->builder, LLVMDIBuilderCreateDebugLocation(l->context, line, column, scope, NULL));
+        l->builder, LLVMDIBuilderCreateDebugLocation(l->context, line, column, scope, nullptr));
 }
 
 /* A call needs a location, even where the source has none. */
@@ -71,12 +71,12 @@ void forget_line(Lifter *l)
 void begin_function_lines(Lifter *l, const Word *start, const Word *end, const Word *line_before)
 {
     LLVMValueRef function = lifted(l, start[2])->symbol;
-    Line first = {0};
+    Line first = {};
     size_t length;
 
-    l->subprogram = NULL;
-    LLVMSetCurrentDebugLocation2(l->builder, NULL);
-    LLVMSetCurrentDebugLocation2(l->entry_builder, NULL);
+    l->subprogram = nullptr;
+    LLVMSetCurrentDebugLocation2(l->builder, nullptr);
+    LLVMSetCurrentDebugLocation2(l->entry_builder, nullptr);
     if (!l->has_strings || LLVMIsDeclaration(function))
         return;
     if (line_before)
@@ -92,7 +92,7 @@ void begin_function_lines(Lifter *l, const Word *start, const Word *end, const W
     LLVMMetadataRef file = file_named(l, first.file);
     l->subprogram = LLVMDIBuilderCreateFunction(
         l->debug, file, name, length, "", 0, file, first.line,
-        LLVMDIBuilderCreateSubroutineType(l->debug, file, NULL, 0, LLVMDIFlagZero),
+        LLVMDIBuilderCreateSubroutineType(l->debug, file, nullptr, 0, LLVMDIFlagZero),
         LLVMGetLinkage(function) == LLVMInternalLinkage, true, first.line, LLVMDIFlagZero, false);
     LLVMSetSubprogram(function, l->subprogram);
     l->subprogram_file = first.file;

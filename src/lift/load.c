@@ -30,7 +30,7 @@ void reject(const Loaded *m, const char *format, ...)
         fail(failure, "%s", rule);
 
     SpvOp op = opcode_of(m->current);
-    const Token *token = op < FIRST_INTERNAL_OPCODE ? find_instruction(op) : NULL;
+    const Token *token = op < FIRST_INTERNAL_OPCODE ? find_instruction(op) : nullptr;
     size_t offset = (size_t)(m->current - m->module.words);
     if (token)
         fail(failure, "word %zu, %s: %s", offset, token->name, rule);
@@ -188,7 +188,7 @@ static void check_place(Loader *loader, const Word *inst)
         if (!loader->function)
             reject(m, "it must be in a function");
         if (opcode_of(inst) == SpvOpFunctionEnd)
-            loader->function = NULL;
+            loader->function = nullptr;
         break;
     default: break;
     }
@@ -226,7 +226,7 @@ void load_module(Loaded *m, Arena *arena, const void *data, size_t size)
     m->module = words_of(m, data, size);
     check_header(m);
     m->ordinals = id_map_for(arena, m->module);
-    PUSH(arena, &m->definitions, (Definition){0});
+    PUSH(arena, &m->definitions, (Definition){});
     FOR_EACH_LOADED (inst, m)
         load_instruction(&loader, inst, (size_t)(inst_end - inst));
 
@@ -241,5 +241,5 @@ void load_module(Loaded *m, Arena *arena, const void *data, size_t size)
             reject(m, "%%%u is never defined", use->id);
     }
     check_memory_rules(m);
-    m->current = NULL;
+    m->current = nullptr;
 }

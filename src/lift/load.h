@@ -31,7 +31,7 @@ bool has_magic_number(const void *data, size_t size);
 void load_module(Loaded *m, Arena *arena, const void *data, size_t size);
 
 /* Fails, naming the current instruction and its word offset. */
-noreturn void reject(const Loaded *m, const char *format, ...) PRINTF_LIKE(2);
+[[noreturn, gnu::format(printf, 2, 3)]] void reject(const Loaded *m, const char *format, ...);
 
 static inline const Definition *find_definition(const Loaded *m, Id id)
 {

@@ -32,7 +32,7 @@ static LLVMTypeRef row_type(const Type *matrix)
 static LLVMValueRef times_vector(Lifter *l, Id matrix, LLVMValueRef vector)
 {
     const Type *type = matrix_type(l, value_type(l, matrix));
-    LLVMValueRef sum = NULL;
+    LLVMValueRef sum = nullptr;
 
     if (LLVMTypeOf(vector) != row_type(type))
         REJECT(l, "the right operand must have a component for each column of %%%u", matrix);
@@ -110,7 +110,7 @@ LLVMValueRef lift_matrix(Lifter *l, const Word *inst, const Type *type)
     case SpvOpMatrixTimesScalar:
     case SpvOpMatrixTimesMatrix:
     case SpvOpOuterProduct:
-    case SpvOpTranspose: return is_tile(type) ? NULL : by_columns(l, inst, type);
-    default: return NULL;
+    case SpvOpTranspose: return is_tile(type) ? nullptr : by_columns(l, inst, type);
+    default: return nullptr;
     }
 }

@@ -241,7 +241,7 @@ static LLVMValueRef lift_load(Lifter *l, const Word *inst, const Type *result)
     const Type *type = accessed_type(l, inst[3], result);
     LLVMValueRef pointer = value_of(l, inst[3]);
     LLVMValueRef value =
-        points_to_builtins(l, pointer) ? load_builtin(l, pointer, type->llvm) : NULL;
+        points_to_builtins(l, pointer) ? load_builtin(l, pointer, type->llvm) : nullptr;
     Access access = access_at(inst, &(uint32_t){4}, type->alignment);
     return value ? value : load(l, type, pointer, through(l, inst[3], access));
 }
@@ -259,8 +259,8 @@ static LLVMValueRef lift_store(Lifter *l, const Word *inst)
 static LLVMValueRef lift_copy(Lifter *l, const Word *inst)
 {
     bool sized = opcode_of(inst) == SpvOpCopyMemorySized;
-    const Type *to = sized ? NULL : accessed_type(l, inst[1], target_of(l, inst[2]));
-    const Type *from = sized ? NULL : accessed_type(l, inst[2], to);
+    const Type *to = sized ? nullptr : accessed_type(l, inst[1], target_of(l, inst[2]));
+    const Type *from = sized ? nullptr : accessed_type(l, inst[2], to);
     LLVMValueRef target = value_of(l, inst[1]);
     LLVMValueRef source = value_of(l, inst[2]);
     uint32_t position = 3 + sized;
@@ -332,7 +332,7 @@ static LLVMValueRef lift_stack_mark(Lifter *l, const Word *inst)
     LLVMTypeRef stack = LLVMPointerTypeInContext(l->context, SPACE_PRIVATE);
 
     if (opcode_of(inst) == SpvOpSaveMemoryINTEL)
-        return call_intrinsic(l, "llvm.stacksave", &stack, 1, NULL, 0);
+        return call_intrinsic(l, "llvm.stacksave", &stack, 1, nullptr, 0);
     LLVMValueRef mark = typed_value(l, inst[1], stack);
     return INTRINSIC(l, "llvm.stackrestore", mark);
 }
@@ -361,7 +361,7 @@ LLVMValueRef lift_memory(Lifter *l, const Word *inst, const Type *type)
     default: break;
     }
     if (!decode_chain(inst, &chain))
-        return NULL;
+        return nullptr;
     LLVMValueRef pointer = lift_chain(l, inst, &chain);
     lifted(l, inst[2])->is_shared = lifted(l, chain.base)->is_shared;
     return pointer;

@@ -20,7 +20,7 @@ static LLVMMetadataRef tuple(const Lifter *l, const Nodes *nodes)
 
 static LLVMMetadataRef numbers(Lifter *l, LLVMValueRef first, const Word *words, size_t count)
 {
-    Nodes nodes = {0};
+    Nodes nodes = {};
 
     if (first)
         PUSH(l->arena, &nodes, LLVMValueAsMetadata(first));
@@ -43,7 +43,7 @@ static void add_named(const Lifter *l, const char *name, LLVMMetadataRef node)
 /* Those whose operands are numbers, and that LLVM has no other way to say. */
 void keep_decorations(Lifter *l, Id id, LLVMValueRef global)
 {
-    Nodes nodes = {0};
+    Nodes nodes = {};
 
     FOR_EACH_NOTE (note, l, lifted(l, id)->notes) {
         if (note->kind >= NOTE_NAME || note->kind == SpvDecorationAlignment ||
@@ -126,7 +126,7 @@ static void restore_from_string(Lifter *l, const char *kind, const char *kernel,
 static void describe_arguments(Lifter *l, const Word *inst, LLVMValueRef kernel, const char *name)
 {
     static const char *const accesses[] = {"read_only", "write_only", "read_write"};
-    Nodes spaces = {0}, access = {0}, types = {0}, qualifiers = {0}, names = {0};
+    Nodes spaces = {}, access = {}, types = {}, qualifiers = {}, names = {};
     bool has_names = true;
 
     while ((inst = next_parameter(inst))) {
@@ -175,7 +175,7 @@ static void set_local_size(Lifter *l, LLVMValueRef function, const Word *size)
         set_string_attribute(l, function, "hlsl.numthreads",
                              arena_format(l->arena, "%u,%u,%u", size[0], size[1], size[2]));
     else
-        attach(l, function, "reqd_work_group_size", numbers(l, NULL, size, 3));
+        attach(l, function, "reqd_work_group_size", numbers(l, nullptr, size, 3));
 }
 
 /* The low half is the scalar's code, and the high half the number of lanes. */
@@ -214,10 +214,10 @@ static void describe_mode(Lifter *l, const Word *inst)
     case SpvExecutionModeLocalSizeId: set_local_size(l, function, words + 1); break;
     case SpvExecutionModeLocalSizeHint:
     case SpvExecutionModeLocalSizeHintId:
-        attach(l, function, "work_group_size_hint", numbers(l, NULL, words + 1, 3));
+        attach(l, function, "work_group_size_hint", numbers(l, nullptr, words + 1, 3));
         break;
     case SpvExecutionModeSubgroupSize:
-        attach(l, function, "intel_reqd_sub_group_size", numbers(l, NULL, words + 1, 1));
+        attach(l, function, "intel_reqd_sub_group_size", numbers(l, nullptr, words + 1, 1));
         break;
     case SpvExecutionModeInitializer:
     case SpvExecutionModeFinalizer: break;
@@ -246,7 +246,7 @@ static void apply_workgroup_size(Lifter *l, LLVMValueRef function)
 /* Kernels that run when the module is loaded, or unloaded. */
 static void list_structors(Lifter *l, SpvExecutionMode kind, const char *name)
 {
-    Vec(LLVMValueRef) entries = {0};
+    Vec(LLVMValueRef) entries = {};
 
     FOR_EACH (mode, &l->modes) {
         if ((*mode)[2] != kind)
@@ -277,11 +277,11 @@ static void describe_language(Lifter *l)
     LLVMMetadataRef halves[] = {LLVMValueAsMetadata(LLVMConstInt(i16, generator >> 16, false)),
                                 LLVMValueAsMetadata(LLVMConstInt(i16, generator & 0xFFFF, false))};
 
-    add_named(l, "spirv.MemoryModel", numbers(l, NULL, model + 1, 2));
-    add_named(l, "spirv.Source", numbers(l, NULL, WORDS(language, version)));
+    add_named(l, "spirv.MemoryModel", numbers(l, nullptr, model + 1, 2));
+    add_named(l, "spirv.Source", numbers(l, nullptr, WORDS(language, version)));
     add_named(l, "opencl.spir.version",
-              major < 2 ? numbers(l, NULL, WORDS(1, 2)) : numbers(l, NULL, WORDS(2, 0)));
-    add_named(l, "opencl.ocl.version", numbers(l, NULL, WORDS(major, minor)));
+              major < 2 ? numbers(l, nullptr, WORDS(1, 2)) : numbers(l, nullptr, WORDS(2, 0)));
+    add_named(l, "opencl.ocl.version", numbers(l, nullptr, WORDS(major, minor)));
     add_named(l, "spirv.Generator", LLVMMDNodeInContext2(l->context, halves, 2));
 }
 
@@ -304,7 +304,7 @@ void describe_module(Lifter *l)
         else
             describe_arguments(l, defining(l->m, (*entry)[2]), function, string_at(*entry + 3));
     }
-    l->m->current = NULL;
+    l->m->current = nullptr;
     list_structors(l, SpvExecutionModeInitializer, "llvm.global_ctors");
     list_structors(l, SpvExecutionModeFinalizer, "llvm.global_dtors");
     if (contracts)

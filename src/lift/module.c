@@ -61,14 +61,14 @@ static void lift_global(Lifter *l, const Word *inst)
 static const Word *lift_globals(Lifter *l, const Word **line)
 {
     LLVMValueRef scratch =
-        LLVMAddFunction(l->module, "", LLVMFunctionType(l->void_type, NULL, 0, false));
+        LLVMAddFunction(l->module, "", LLVMFunctionType(l->void_type, nullptr, 0, false));
     const Word *end = l->m->module.words + l->m->module.count;
     const Word *inst = l->m->module.words + HEADER_WORDS;
 
     LLVMPositionBuilderAtEnd(l->builder, LLVMAppendBasicBlockInContext(l->context, scratch, ""));
     for (; inst < end && opcode_of(inst) != SpvOpFunction; inst += length_of(inst)) {
         l->m->current = inst;
-        *line = opcode_of(inst) == SpvOpLine ? inst : NULL;
+        *line = opcode_of(inst) == SpvOpLine ? inst : nullptr;
         lift_global(l, inst);
     }
     l->removable.count = 0;
@@ -93,9 +93,9 @@ static void lift_functions(Lifter *l, const Word *first, const Word *line)
             inst = lift_function(l, inst, line);
         else if (!has_no_effect(l, inst))
             REJECT(l, "it must come before the first function");
-        line = opcode_of(inst) == SpvOpLine ? inst : NULL;
+        line = opcode_of(inst) == SpvOpLine ? inst : nullptr;
     }
-    l->m->current = NULL;
+    l->m->current = nullptr;
 }
 
 /* Folding leaves constant expressions behind that nothing uses. */
@@ -128,7 +128,7 @@ static void verify(Lifter *l)
 
 void lift_module(Lifter *l, const char *name, const char *spec_constants)
 {
-    const Word *line = NULL;
+    const Word *line = nullptr;
 
     l->context = LLVMContextCreate();
     collect_notes(l);

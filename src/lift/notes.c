@@ -85,10 +85,10 @@ static int by_prefix(const void *prefix, const void *string)
 const char *argument_string(const Lifter *l, const char *prefix)
 {
     if (!l->argument_strings.count)
-        return NULL;
+        return nullptr;
     const char *const *string = bsearch(prefix, l->argument_strings.at, l->argument_strings.count,
                                         sizeof *string, by_prefix);
-    return string ? *string + strlen(prefix) : NULL;
+    return string ? *string + strlen(prefix) : nullptr;
 }
 
 void collect_notes(Lifter *l)
@@ -96,14 +96,14 @@ void collect_notes(Lifter *l)
     l->lifted = NEW(l->arena, Lifted, l->m->definitions.count);
     l->budget = (1 << 20) + 64 * (uint64_t)l->m->module.count;
     l->shader_alignment = 4;
-    PUSH(l->arena, &l->notes, (Note){0});
+    PUSH(l->arena, &l->notes, (Note){});
     FOR_EACH_LOADED (inst, l->m) {
         if (opcode_of(inst) == SpvOpFunction)
             break;
         l->m->current = inst;
         collect_note(l, inst);
     }
-    l->m->current = NULL;
+    l->m->current = nullptr;
     if (l->argument_strings.count)
         qsort(l->argument_strings.at, l->argument_strings.count, sizeof(const char *), by_text);
 }
@@ -113,7 +113,7 @@ const Word *find_note(const Lifter *l, Id id, Word kind)
     FOR_EACH_NOTE (note, l, lifted(l, id)->notes)
         if (note->kind == kind)
             return note->operands;
-    return NULL;
+    return nullptr;
 }
 
 Word note_value(const Lifter *l, Id id, Word kind, Word otherwise)
@@ -132,7 +132,7 @@ Words continued_operands(Lifter *l, const Word *inst, uint32_t first, SpvOp cont
 {
     const Word *end = l->m->module.words + l->m->module.count;
     const Word *next = inst + length_of(inst);
-    Words operands = {0};
+    Words operands = {};
 
     append_words(l->arena, &operands, inst + first, length_of(inst) - first);
     for (; next < end && opcode_of(next) == continuation; next += length_of(next)) {

@@ -88,7 +88,8 @@ LLVMValueRef open_descriptor(Lifter *l, const Word *variable, Id index)
         LLVMValueRef element = fit_integer(l, scalar_integer(l, index), l->i32, false);
         if (find_note(l, index, SpvDecorationNonUniform) ||
             find_note(l, l->m->current[2], SpvDecorationNonUniform))
-            element = call_intrinsic(l, "llvm.spv.resource.nonuniformindex", NULL, 0, &element, 1);
+            element =
+                call_intrinsic(l, "llvm.spv.resource.nonuniformindex", nullptr, 0, &element, 1);
         return bind(l, variable, element);
     }
 
@@ -97,7 +98,7 @@ LLVMValueRef open_descriptor(Lifter *l, const Word *variable, Id index)
     LLVMBuilderRef entry_builder = at_entry(l);
     l->builder = entry_builder;
     l->entry_builder = builder;
-    LLVMValueRef value = bind(l, variable, NULL);
+    LLVMValueRef value = bind(l, variable, nullptr);
     l->builder = builder;
     l->entry_builder = entry_builder;
     return value;
@@ -130,7 +131,7 @@ LLVMValueRef load_handle(Lifter *l, Id pointer)
         return open_descriptor(l, inst, 0);
     if (!is_deferred(l, inst) || !decode_chain(inst, &chain) ||
         chain.first_index + 1 != length_of(inst))
-        return NULL;
+        return nullptr;
     return open_descriptor(l, defining(l->m, chain.base), inst[chain.first_index]);
 }
 

@@ -29,12 +29,12 @@ const Row *next_row_of(SpvOp op, const Row *previous)
     for (const Row *row = previous ? previous + 1 : rows; row < rows + LENGTH(rows); row++)
         if (becomes(row, OPENCL, IS_CORE, op))
             return row;
-    return NULL;
+    return nullptr;
 }
 
 const Row *row_of_instruction(SpvOp op, const char *prefix, const char *suffix)
 {
-    const Row *row = next_row_of(op, NULL);
+    const Row *row = next_row_of(op, nullptr);
 
     while (row && !(starts_with(row->name, prefix) && ends_with(row->name, suffix)))
         row = next_row_of(op, row);
@@ -56,13 +56,13 @@ const Row *row_of_opencl(Word instruction)
     FOR_EACH_ROW (row)
         if (becomes(row, OPENCL, IS_OPENCL, instruction))
             return row;
-    return NULL;
+    return nullptr;
 }
 
 const Row *row_of_glsl(Word instruction, bool on_floats)
 {
     const char *name = find_token(&extended_sets[SET_GLSL].instructions, instruction)->name;
-    const Row *found = NULL;
+    const Row *found = nullptr;
 
     /* Of the rows that become it, the last promises the least accuracy. */
     FOR_EACH_ROW (row)
@@ -81,7 +81,7 @@ const Row *row_of_variable(SpvBuiltIn built_in)
         if (becomes(row, OPENCL, IS_ARGUMENT, built_in) &&
             (strcmp(row->form, "work_item") == 0 || strcmp(row->form, "lane_mask") == 0))
             return row;
-    return NULL;
+    return nullptr;
 }
 
 const char *intrinsic_of_row(const Row *row)
@@ -95,10 +95,10 @@ const char *intrinsic_of_row(const Row *row)
     };
 
     if (row->shape[strspn(row->shape, "Tt:")])
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < LENGTH(intrinsics); i++)
         if (intrinsics[i].argument == row - rows && !starts_with(intrinsics[i].name, "spv.") &&
             strcmp(intrinsics[i].form, "same_as") == 0)
             return intrinsics[i].name;
-    return NULL;
+    return nullptr;
 }

@@ -195,7 +195,7 @@ const Word *next_parameter(const Word *inst)
     do
         inst += length_of(inst);
     while (opcode_of(inst) == SpvOpLine || opcode_of(inst) == SpvOpNoLine);
-    return opcode_of(inst) == SpvOpFunctionParameter ? inst : NULL;
+    return opcode_of(inst) == SpvOpFunctionParameter ? inst : nullptr;
 }
 
 static void declare_parameters(Lifter *l, const Word *inst, LLVMValueRef function)

@@ -1,6 +1,7 @@
 /* SPIR-V's types as LLVM's: one for values, and one that has the declared layout in memory. */
 #include "lift/lifter.h"
 
+#include <stdckdint.h>
 #include <stdlib.h>
 
 enum { MAX_LANES = 1024, MAX_INTEGER_BITS = 16384, MAX_LITERAL_STRUCT_PARTS = 64 };
@@ -8,7 +9,7 @@ enum { MAX_LANES = 1024, MAX_INTEGER_BITS = 16384, MAX_LITERAL_STRUCT_PARTS = 64
 /* OpenCL lets a kernel have more than SPIR-V does. LLVM's attributes take the square of it. */
 enum { MAX_DECLARED_PARAMETERS = 2048 };
 
-#define MAX_TYPE_SIZE (UINT64_C(1) << 48)
+constexpr uint64_t MAX_TYPE_SIZE = UINT64_C(1) << 48;
 
 const Type *type_named(Lifter *l, Id id)
 {
@@ -34,7 +35,7 @@ const Type *sized_or_void(Lifter *l, Id id)
 
 const Type *pointee_type(Lifter *l, const Type *pointer)
 {
-    return pointer->op == SpvOpTypePointer ? type_named(l, pointer->inst[3]) : NULL;
+    return pointer->op == SpvOpTypePointer ? type_named(l, pointer->inst[3]) : nullptr;
 }
 
 const Type *part_type(Lifter *l, const Type *composite, uint64_t index)
@@ -94,7 +95,7 @@ static void add_parts(Lifter *l, Type *type, const Type *part, uint64_t count)
 
     if (part->depth >= MAX_NESTING)
         REJECT(l, "types are nested more than %d deep", MAX_NESTING);
-    if (__builtin_mul_overflow(part->parts, count, &parts) || parts > MAX_TYPE_SIZE ||
+    if (ckd_mul(&parts, part->parts, count) || parts > MAX_TYPE_SIZE ||
         (type->parts += parts) > MAX_TYPE_SIZE)
         REJECT(l, "the type has more than 2^48 parts");
     type->holds_image |= part->holds_image;
@@ -386,7 +387,7 @@ static LLVMTypeRef handle_as_pointer(const Lifter *l, SpvOp op)
     case SpvOpTypeDeviceEvent:
     case SpvOpTypeReserveId:
     case SpvOpTypeQueue: return LLVMPointerTypeInContext(l->context, SPACE_PRIVATE);
-    default: return NULL;
+    default: return nullptr;
     }
 }
 
@@ -396,7 +397,7 @@ static LLVMTypeRef opaque_type(Lifter *l, Type *type)
     const char *name = find_instruction(type->op)->name + strlen("OpType");
     const Word *inst = type->inst;
     LLVMTypeRef types[8];
-    unsigned numbers[LENGTH(types)] = {0};
+    unsigned numbers[LENGTH(types)] = {};
     unsigned type_count = 0;
     unsigned number_count = 0;
     OperandWalk walk;
@@ -428,7 +429,7 @@ static LLVMTypeRef opaque_type(Lifter *l, Type *type)
     if (opcode_of(inst) == SpvOpTypeImage && !l->is_shader)
         number_count = 7; /* with an access qualifier */
 
-    LLVMTypeRef pointer = l->handles_as_pointers ? handle_as_pointer(l, type->op) : NULL;
+    LLVMTypeRef pointer = l->handles_as_pointers ? handle_as_pointer(l, type->op) : nullptr;
     return pointer
                ? pointer
                : LLVMTargetExtTypeInContext(l->context, arena_format(l->arena, "spirv.%s", name),

@@ -6,9 +6,9 @@
 static LLVMValueRef call_builtin(Lifter *l, SpvBuiltIn built_in, LLVMTypeRef type,
                                  LLVMValueRef dimension)
 {
-    const Row *row = l->dialect == FRIENDLY ? NULL : row_of_variable(built_in);
+    const Row *row = l->dialect == FRIENDLY ? nullptr : row_of_variable(built_in);
     bool has_row = row && (*row->shape == 'T') == (lanes_of(type) > 1) &&
-                   (row->shape[2] == 'i') == (dimension != NULL);
+                   (row->shape[2] == 'i') == (dimension != nullptr);
     const char *name = has_row ? row->name
                                : arena_format(l->arena, "__spirv_BuiltIn%s",
                                               find_enumerant(KIND_BuiltIn, built_in)->name);
@@ -30,7 +30,7 @@ static bool is_offset(LLVMValueRef pointer)
            (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr);
 }
 
-/* The component that an offset from the variable's start leads to, or NULL. */
+/* The component that an offset from the variable's start leads to, or null. */
 static LLVMValueRef lane_of(Lifter *l, LLVMValueRef offset, LLVMTypeRef lane_type)
 {
     LLVMValueRef index = LLVMGetOperand(offset, 1);
@@ -38,13 +38,13 @@ static LLVMValueRef lane_of(Lifter *l, LLVMValueRef offset, LLVMTypeRef lane_typ
     uint64_t size = LLVMABISizeOfType(l->layout, lane_type);
 
     if (LLVMGetNumOperands(offset) != 2)
-        return NULL;
+        return nullptr;
     if (unit == size)
         return index;
     if (!LLVMIsAConstantInt(index) || lane_bits(l, LLVMTypeOf(index)) > 64)
-        return NULL;
+        return nullptr;
     uint64_t bytes = unit * LLVMConstIntGetZExtValue(index);
-    return bytes % size ? NULL : int32(l, bytes / size);
+    return bytes % size ? nullptr : int32(l, bytes / size);
 }
 
 LLVMValueRef load_builtin(Lifter *l, LLVMValueRef pointer, LLVMTypeRef type)
@@ -53,20 +53,21 @@ LLVMValueRef load_builtin(Lifter *l, LLVMValueRef pointer, LLVMTypeRef type)
     SpvBuiltIn built_in = map_get(&l->builtin_variables, pointer_key(variable)) - 1;
 
     if (!map_get(&l->builtin_variables, pointer_key(variable)))
-        return NULL;
+        return nullptr;
     LLVMTypeRef whole = LLVMGlobalGetValueType(variable);
     LLVMTypeRef lane_type = scalar_of(whole);
     if (kind_of(whole) != INTEGERS || scalar_of(type) != lane_type ||
         (whole != lane_type && lanes_of(whole) == 1))
-        return NULL;
+        return nullptr;
     if (lanes_of(whole) != 3)
-        return pointer == variable && type == whole ? call_builtin(l, built_in, type, NULL) : NULL;
+        return pointer == variable && type == whole ? call_builtin(l, built_in, type, nullptr)
+                                                    : nullptr;
     if (type == lane_type) {
         LLVMValueRef lane = pointer == variable ? l->zero : lane_of(l, pointer, lane_type);
-        return lane ? call_builtin(l, built_in, type, lane) : NULL;
+        return lane ? call_builtin(l, built_in, type, lane) : nullptr;
     }
     if (pointer != variable || type != whole)
-        return NULL;
+        return nullptr;
 
     LLVMValueRef vector = LLVMGetPoison(type);
     for (unsigned i = 0; i < 3; i++)

@@ -371,7 +371,7 @@ Id load_from(Shader *s, Place place, Id type)
     Id lane = lane_type_of(s, type);
     uint32_t count = lane_count_of(s, type);
     uint32_t size = flat_size_of(s, lane);
-    Id words[MAX_VALUE_WORDS] = {0};
+    Id words[MAX_VALUE_WORDS] = {};
     Id lanes[4];
 
     place = with_known_alignment(place);
@@ -395,7 +395,7 @@ void store_to(Shader *s, Place place, Id type, Id value)
     Id lane = lane_type_of(s, type);
     uint32_t count = lane_count_of(s, type);
     uint32_t size = flat_size_of(s, lane);
-    Id words[MAX_VALUE_WORDS] = {0};
+    Id words[MAX_VALUE_WORDS] = {};
 
     place = with_known_alignment(place);
     if (is_read_only(place.object))

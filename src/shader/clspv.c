@@ -75,7 +75,7 @@ static void reflect_argument(Builder *b, Id id, const Kernel *kernel, uint32_t o
     };
     const Resource *argument = &kernel->arguments.at[ordinal];
     Id info = record(b, NonSemanticClspvReflectionArgumentInfo, string_id(b->pool, argument->name),
-                     0, NULL, 0);
+                     0, nullptr, 0);
 
     if (has_descriptor(argument))
         record(b, bound[argument->kind], id, info,

@@ -1,7 +1,7 @@
 /* Reads the flat dialect: the layout of its types, the bytes of its constants, its definitions. */
 #include "shader/lowering.h"
 
-#define TOO_LARGE (UINT64_C(1) << 31)
+constexpr uint64_t TOO_LARGE = UINT64_C(1) << 31;
 
 Failure *here(const Shader *s)
 {
@@ -23,13 +23,13 @@ const Word *find_decoration(const Word *words, uint32_t count, SpvDecoration dec
     FOR_EACH_INSTRUCTION (inst, words, count)
         if (opcode_of(inst) == SpvOpDecorate && inst[1] == SELF && inst[2] == decoration)
             return inst;
-    return NULL;
+    return nullptr;
 }
 
 static bool is_packed(const Shader *s, Id type)
 {
     const Entry *entry = &s->pool->entries.at[type];
-    return find_decoration(entry->words, entry->count, SpvDecorationCPacked) != NULL;
+    return find_decoration(entry->words, entry->count, SpvDecorationCPacked) != nullptr;
 }
 
 static uint32_t array_length(const Shader *s, Id type)

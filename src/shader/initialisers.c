@@ -30,7 +30,7 @@ static Id unit_constant(Shader *s, Id type, const Bytes *bytes, uint32_t positio
     Id lane = lane_type_of(s, type);
     uint32_t count = lane_count_of(s, type);
     uint32_t size = flat_size_of(s, lane);
-    Id lanes[4] = {0};
+    Id lanes[4] = {};
 
     for (uint32_t i = 0; i < count; i++, position += size) {
         uint64_t bits = 0;
@@ -43,7 +43,7 @@ static Id unit_constant(Shader *s, Id type, const Bytes *bytes, uint32_t positio
 
 Id initial_value(Shader *s, const Object *pack, Id type)
 {
-    Bytes bytes = {0};
+    Bytes bytes = {};
 
     if (!gather_bytes(s, pack, &bytes))
         return 0;
@@ -99,7 +99,7 @@ static Id look_up(Shader *s, const Bytes *bytes, uint32_t first, uint32_t depth,
 Id lookup_function(Shader *s, const Object *pack)
 {
     Id type = function_type_id(s->pool, s->u32, WORDS(s->u32));
-    Bytes bytes = {0};
+    Bytes bytes = {};
     Helper helper;
 
     if (!begin_helper(s->b, &helper, type, "table", WORDS(s->kernel_number, pack->pack)))
@@ -110,7 +110,7 @@ Id lookup_function(Shader *s, const Object *pack)
              "the constant '%s' is past the limit of %d MiB in a module; pass it in a buffer",
              pack->name, 4 << MAX_INDEX_BITS >> 20);
 
-    Id bits[MAX_INDEX_BITS] = {0};
+    Id bits[MAX_INDEX_BITS] = {};
     uint32_t depth = 0;
     for (; 1U << depth < pack->unit_count; depth++)
         bits[depth] = EMIT(s->b, SpvOpINotEqual, s->boolean,

@@ -19,13 +19,13 @@ static LLVMAttributeRef attribute_of(LLVMValueRef function, unsigned parameter, 
     return LLVMGetEnumAttributeAtIndex(function, parameter + 1, kind);
 }
 
-/* The type of an argument that is passed as a pointer to a copy, or NULL. */
+/* The type of an argument that is passed as a pointer to a copy, or null. */
 static LLVMTypeRef copied_type(LLVMValueRef function, unsigned parameter)
 {
     LLVMAttributeRef attribute = attribute_of(function, parameter, "byval");
 
     attribute = attribute ? attribute : attribute_of(function, parameter, "byref");
-    return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
+    return attribute ? LLVMGetTypeAttributeValue(attribute) : nullptr;
 }
 
 static LLVMValueRef node_named(LLVMValueRef function, const char *name)
@@ -43,7 +43,7 @@ static const char *argument_name(Arena *arena, LLVMValueRef function, LLVMValueR
 {
     LLVMValueRef stated = metadata_operand(names, index);
     unsigned length = 0;
-    const char *name = stated ? LLVMGetMDString(stated, &length) : NULL;
+    const char *name = stated ? LLVMGetMDString(stated, &length) : nullptr;
 
     return name ? arena_string(arena, name, length)
                 : copy_name(arena, LLVMGetParam(function, index));
@@ -94,7 +94,7 @@ static unsigned alignment_of_argument(LLVMValueRef function, unsigned index)
 {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
     LLVMTypeRef copied = copied_type(function, index);
-    LLVMAttributeRef stated = copied ? attribute_of(function, index, "align") : NULL;
+    LLVMAttributeRef stated = copied ? attribute_of(function, index, "align") : nullptr;
     unsigned natural =
         LLVMABIAlignmentOfType(layout, copied ? copied : LLVMTypeOf(LLVMGetParam(function, index)));
 
@@ -153,7 +153,7 @@ static Kernel plan_kernel(Interface *interface, LLVMValueRef function)
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         Resource argument = {.name = argument_name(interface->arena, function, names, i),
                              .kind = kind_of_argument(interface, function, i),
-                             .is_restrict = attribute_of(function, i, "noalias") != NULL};
+                             .is_restrict = attribute_of(function, i, "noalias") != nullptr};
         if (argument.kind == RESOURCE_SAMPLED_IMAGE || argument.kind == RESOURCE_STORAGE_IMAGE)
             argument.view = view_of(LLVMTypeOf(LLVMGetParam(function, i)));
         if (has_descriptor(&argument))
@@ -286,7 +286,7 @@ static void rewrite_kernel(Arena *arena, const Kernel *kernel, LLVMValueRef func
 static bool is_for_host(LLVMValueRef function)
 {
     LLVMValueRef variable = LLVMGetNamedGlobal(LLVMGetGlobalParent(function), "llvm.global_ctors");
-    LLVMValueRef list = variable ? LLVMGetInitializer(variable) : NULL;
+    LLVMValueRef list = variable ? LLVMGetInitializer(variable) : nullptr;
 
     for (int i = 0; list && i < LLVMGetNumOperands(list); i++)
         if (strip_casts(LLVMGetAggregateElement(LLVMGetOperand(list, (unsigned)i), 1)) == function)
@@ -306,7 +306,7 @@ static uint32_t settle_data_layout(const Target *target, LLVMModuleRef module)
 Interface *plan_interface(Arena *arena, Target *target, LLVMModuleRef module)
 {
     Interface *interface = NEW(arena, Interface, 1);
-    Vec(LLVMValueRef) functions = {0};
+    Vec(LLVMValueRef) functions = {};
 
     *interface = (Interface){
         .arena = arena, .target = target, .pointer_size = settle_data_layout(target, module)};

@@ -27,11 +27,11 @@ typedef struct Texel {
 } Texel;
 
 typedef struct Member {
-    const char *name; /* or NULL */
+    const char *name; /* or null */
     uint32_t offset;
 } Member;
 
-#define UNBOUNDED UINT32_MAX
+constexpr uint32_t UNBOUNDED = UINT32_MAX;
 
 typedef struct Resource {
     const char *name;
@@ -70,7 +70,7 @@ enum { LOCATION_SIZE = 16, MAX_LOCATIONS = 4096 };
 
 typedef struct StageVariable {
     const char *name, *type;
-    const char *built_in; /* or NULL, and then it has a location */
+    const char *built_in; /* or null, and then it has a location */
     uint32_t location;
 } StageVariable;
 

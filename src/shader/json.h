@@ -1,4 +1,4 @@
-/* Writes indented JSON. A `key` is NULL in an array and at the top. */
+/* Writes indented JSON. A `key` is null in an array and at the top. */
 #pragma once
 
 #include "spirv/words.h"

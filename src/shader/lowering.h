@@ -78,7 +78,7 @@ typedef enum ObjectKind {
 } ObjectKind;
 
 /* Each of these is 0 before the first access, and MIXED once two accesses disagree. */
-#define MIXED UINT32_MAX
+constexpr uint32_t MIXED = UINT32_MAX;
 typedef struct Usage {
     Id type, lane;     /* of whole aligned accesses */
     uint32_t function; /* its number */
@@ -199,7 +199,7 @@ Failure *here(const Shader *s);
 /* ---- flat.c: types, constants and variables of the flat dialect */
 
 void measure_types(Shader *s);
-/* Of SELF, or NULL. */
+/* Of SELF, or null. */
 const Word *find_decoration(const Word *words, uint32_t count, SpvDecoration decoration);
 /* Of an id of the function in hand, or of the pool. */
 const Word *flat_definition(const Shader *s, Id id);
@@ -264,7 +264,7 @@ uint32_t tag_of_object(const Shader *s, const Object *object);
 
 static inline Object *next_member(const Shader *s, const Object *member)
 {
-    return member->next_member ? &s->objects.at[member->next_member] : NULL;
+    return member->next_member ? &s->objects.at[member->next_member] : nullptr;
 }
 
 static inline uint64_t address_with(const Shader *s, uint32_t tag, uint32_t offset)

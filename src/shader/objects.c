@@ -6,7 +6,7 @@ enum { MAX_NARROW_TABLE_BYTES = 1 << 10, MAX_TABLE_BYTES = 1 << 16 };
 
 enum { VARIABLES_TAG = 1, FIRST_FREE_TAG };
 /* No device has an address with these high bits. */
-#define TAGS_AMONG_ADDRESSES 0x7F000000U
+constexpr uint32_t TAGS_AMONG_ADDRESSES = 0x7F000000U;
 
 static uint32_t tag_value(const Shader *s, uint32_t number)
 {

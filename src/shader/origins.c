@@ -144,7 +144,7 @@ static Write *find_write(const Region *region, Span span, Written kind)
     FOR_EACH (write, &region->writes)
         if (write->kind == kind && memcmp(&write->span, &span, sizeof span) == 0)
             return write;
-    return NULL;
+    return nullptr;
 }
 
 static void add_write(Origins *o, uint32_t index, Write write)
@@ -178,8 +178,8 @@ static bool is_doubtful(const Origins *o, const Write *write, Span read)
 /* Where the kernel keeps pointers of its own, the host's bits count only if they surely land. */
 static Origin read_region(Origins *o, uint32_t index, Span span)
 {
-    Origin certain = {0};
-    Origin doubtful = {0};
+    Origin certain = {};
+    Origin doubtful = {};
 
     FOR_EACH (write, &region_at(o, index)->writes) {
         if (!may_overlap(span, write->span))
@@ -216,8 +216,8 @@ static Origin variable_address(Origins *o, Id id)
 
 static Origin origin_of(Origins *o, Id id)
 {
-    const Word *constant = is_local(id) ? NULL : definition_of(o->s->pool, id);
-    Origin origin = {0};
+    const Word *constant = is_local(id) ? nullptr : definition_of(o->s->pool, id);
+    Origin origin = {};
 
     if (!constant)
         return o->locals[id ^ LOCAL];
@@ -245,7 +245,7 @@ static Origin run_access(Origins *o, const Word *inst, const Access *access)
     Origin address = origin_of(o, access->pointer);
     Span span = {address.offset, address.stride, flat_size_of(o->s, access->type)};
     bool is_slot = access->pointer == o->slot && access->type == o->slot_type;
-    Origin old = access->value ? (Origin){0} : read_region(o, address.region, span);
+    Origin old = access->value ? (Origin){} : read_region(o, address.region, span);
 
     if (reaches_host(address))
         old = either(o, old, is_slot ? o->in_slot : from_host(o));
@@ -357,7 +357,7 @@ static Origin run_offset(Origins *o, const Word *inst)
 static Origin any_operand(Origins *o, const Word *inst, uint32_t first, uint32_t end, uint32_t step)
 {
     const Shader *s = o->s;
-    Origin origin = {0};
+    Origin origin = {};
 
     for (uint32_t i = first; i < end; i += step) {
         if (s->types[flat_type_of(s, inst[i])].holds_pointer == s->types[inst[1]].holds_pointer)
@@ -381,7 +381,7 @@ static bool keeps_low_bits(const Origins *o, const Word *inst)
 static Origin run_arithmetic(Origins *o, const Word *inst)
 {
     SpvOp op = opcode_of(inst);
-    Origin origin = {0};
+    Origin origin = {};
     bool has_base = false;
     OperandWalk walk;
     Operand operand;
@@ -488,9 +488,9 @@ Origins *find_origins(Shader *s)
         *parameter++ = kinds_in_reach(s, *type) >> OBJECT_BUFFER & 1 ? (Origin){INTO_HOST}
                                                                      : (Origin){0, new_region(o)};
     if (!settle(o))
-        return NULL;
+        return nullptr;
     o->late_flags = FOREIGN | RELATIVE;
-    return settle(o) ? o : NULL;
+    return settle(o) ? o : nullptr;
 }
 
 bool may_be_from_host(const Origins *o, const Function *function, Id value)

@@ -172,7 +172,7 @@ void solve_graph(Shader *s)
     propagate(s);
     FOR_EACH (store, &t->stores)
         check_lifetime(s, store);
-    s->line = NULL;
+    s->line = nullptr;
 
     s->nodes.at[s->escaped].first_edge = reinterpretations;
     if (reinterpretations)

@@ -56,7 +56,7 @@ static void add_members(Json *json, const Resource *resource)
 {
     json_open(json, "members", "[");
     FOR_EACH (member, &resource->members) {
-        json_open(json, NULL, "{");
+        json_open(json, nullptr, "{");
         if (member->name)
             json_string(json, "name", member->name);
         json_number(json, "offset", member->offset);
@@ -67,7 +67,7 @@ static void add_members(Json *json, const Resource *resource)
 
 static void add_declared(Json *json, const Resource *resource)
 {
-    open_resource(json, NULL, resource);
+    open_resource(json, nullptr, resource);
     if (resource->count)
         json_number(json, "count", resource->count == UNBOUNDED ? 0 : resource->count);
     json_flag(json, "written", resource->is_written);
@@ -82,7 +82,7 @@ static void add_declared(Json *json, const Resource *resource)
 
 static void add_shader(Json *json, const Kernel *shader)
 {
-    json_open(json, NULL, "{");
+    json_open(json, nullptr, "{");
     json_string(json, "name", shader->name);
     json_string(json, "stage", stage_names[shader->stage]);
     if (shader->stage == STAGE_COMPUTE)
@@ -94,7 +94,7 @@ static void add_shader(Json *json, const Kernel *shader)
     for (unsigned i = 0; i < 2 && shader->stage != STAGE_COMPUTE; i++) {
         json_open(json, i ? "outputs" : "inputs", "[");
         FOR_EACH (variable, &shader->stage_variables[i]) {
-            json_open(json, NULL, "{");
+            json_open(json, nullptr, "{");
             if (variable->built_in) {
                 json_string(json, "builtin", variable->built_in);
             } else {
@@ -111,7 +111,7 @@ static void add_shader(Json *json, const Kernel *shader)
 
 static void add_kernel(Json *json, const Interface *interface, const Kernel *kernel)
 {
-    json_open(json, NULL, "{");
+    json_open(json, nullptr, "{");
     json_string(json, "name", kernel->name);
     if (*kernel->workgroup_size)
         json_numbers(json, "workgroup_size", kernel->workgroup_size, 3);
@@ -126,7 +126,7 @@ static void add_kernel(Json *json, const Interface *interface, const Kernel *ker
         add_argument(json, "dynamic_local_memory", &kernel->dynamic_memory);
     json_open(json, "arguments", "[");
     FOR_EACH (argument, &kernel->arguments)
-        add_argument(json, NULL, argument);
+        add_argument(json, nullptr, argument);
     json_close(json, "]");
     json_close(json, "}");
 }
@@ -149,7 +149,7 @@ static void add_samplers(Json *json, const Interface *interface)
 
     json_open(json, "samplers", "[");
     FOR_EACH (sampler, &interface->samplers) {
-        open_resource(json, NULL, &sampler->resource);
+        open_resource(json, nullptr, &sampler->resource);
         json_string(json, "addressing", addressing[sampler->constant[3] % LENGTH(addressing)]);
         json_flag(json, "normalized", sampler->constant[4]);
         json_string(json, "filter", sampler->constant[5] ? "linear" : "nearest");
@@ -163,7 +163,7 @@ static void add_printf(Json *json, const Interface *interface)
     open_resource(json, "printf", &interface->printf_buffer);
     json_open(json, "formats", "[");
     FOR_EACH (format, &interface->formats) {
-        json_open(json, NULL, "{");
+        json_open(json, nullptr, "{");
         json_string(json, "text", string_at(definition_of(interface->pool, (*format)[3]) + 2));
         json_numbers(json, "argument_sizes", *format + 4, length_of(*format) - 4);
         json_close(json, "}");
@@ -179,7 +179,7 @@ static void add_needs(Json *json, const char *key, SpvOp op, Module module)
         if (opcode_of(inst) == SpvOpMemoryModel)
             break;
         if (opcode_of(inst) == op)
-            json_string(json, NULL,
+            json_string(json, nullptr,
                         op == SpvOpCapability ? find_enumerant(KIND_Capability, inst[1])->name
                                               : string_at(inst + 1));
     }
@@ -188,7 +188,7 @@ static void add_needs(Json *json, const char *key, SpvOp op, Module module)
 
 static void add_spec_ids(Json *json, Module module)
 {
-    Words ids = {0};
+    Words ids = {};
 
     FOR_EACH_INSTRUCTION (inst, module.words + HEADER_WORDS, module.count - HEADER_WORDS)
         if (opcode_of(inst) == SpvOpDecorate && inst[2] == SpvDecorationSpecId)
@@ -207,7 +207,7 @@ const char *reflect_as_json(Arena *arena, const Interface *interface, Module mod
 {
     Json *json = &(Json){interface->arena};
 
-    json_open(json, NULL, "{");
+    json_open(json, nullptr, "{");
     add_needs(json, "capabilities", SpvOpCapability, module);
     add_needs(json, "extensions", SpvOpExtension, module);
     json_number(json, "max_buffer_size", max_buffer_size(interface));

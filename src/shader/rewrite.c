@@ -41,7 +41,7 @@ static Pointer constant_pointer(Shader *s, Id id)
     uint32_t offset = 0;
 
     switch (opcode_of(definition_of(s->pool, id))) {
-    case SpvOpUndef: return (Pointer){0};
+    case SpvOpUndef: return (Pointer){};
     case SpvOpConstantNull: return (Pointer){NOWHERE};
     case SpvOpConstantSampler:
         return pointer_into(object_of_resource(s, literal_sampler(s, id), OBJECT_HANDLE), 0);
@@ -125,7 +125,7 @@ static void define_pointer(Shader *s, Id id, Pointer pointer)
 void define_result(Shader *s, Id id, Id value)
 {
     Words *code = &s->b->code;
-    Word *last = NULL;
+    Word *last = nullptr;
 
     for (uint32_t i = s->rewriter->first_position; i < code->count; i += length_of(last))
         last = code->at + i;
@@ -159,7 +159,7 @@ static void copy_with_values(Shader *s, const Word *inst, uint32_t first, uint32
 
 static Id load_value(Shader *s, Place place, Id type)
 {
-    Id words[2] = {0};
+    Id words[2] = {};
 
     if (!is_pointer_or_handle(s, type))
         return load_from(s, place, type);
@@ -370,7 +370,7 @@ static void list_incomings(Shader *s)
     Rewriter *r = s->rewriter;
 
     r->incomings.count = 0;
-    PUSH(s->arena, &r->incomings, {0});
+    PUSH(s->arena, &r->incomings, {});
     FOR_EACH (phi, &s->function->phis) {
         s->b->local_types.at[(*phi)[2] ^ LOCAL] = carrier_type(s, (*phi)[1], node_of(s, (*phi)[2]));
         for (uint32_t i = 3; i < length_of(*phi); i += 2) {
@@ -557,7 +557,7 @@ Code lower_function(Shader *s, Function *function)
     const Code *code = function->code;
 
     s->function = function;
-    s->line = NULL;
+    s->line = nullptr;
     begin_code(s->b);
     RESERVE(s->arena, &s->b->local_types, code->local_count);
     RESERVE(s->arena, &r->pointers, code->local_count);

@@ -39,7 +39,7 @@ void declare_entry_point(Shader *s)
     const uint32_t *fixed = s->kernel->workgroup_size;
 
     append_with_string(s->arena, &s->b->code, SpvOpEntryPoint,
-                       WORDS(models[s->kernel->stage], SELF), s->kernel->name, NULL, 0);
+                       WORDS(models[s->kernel->stage], SELF), s->kernel->name, nullptr, 0);
     declare_stage_modes(s);
     if (s->kernel->stage != STAGE_COMPUTE)
         return;
@@ -212,8 +212,8 @@ static void enter(Shader *s, Functions *path, Function *function)
 /* What the kernel calls and is yet to be lowered for it, each after its callees. */
 static Functions list_functions(Shader *s)
 {
-    Functions path = {0};
-    Functions order = {0};
+    Functions path = {};
+    Functions order = {};
 
     enter(s, &path, s->entry);
     while (path.count) {
@@ -248,7 +248,7 @@ static void lower_kernel(Shader *s, Kernel *kernel, uint32_t symbol)
 {
     s->kernel = kernel;
     s->kernel_number++;
-    s->line = NULL;
+    s->line = nullptr;
     s->entry =
         function_of(s, symbol_id(s->pool, s->program->symbols[symbol].code.words[4], symbol));
     here(s);

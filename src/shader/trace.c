@@ -7,7 +7,7 @@
 
 static uint32_t new_node(Shader *s)
 {
-    PUSH(s->arena, &s->nodes, {0});
+    PUSH(s->arena, &s->nodes, {});
     return s->nodes.count - 1;
 }
 
@@ -397,7 +397,7 @@ static void trace_instruction(Shader *s, const Word *inst)
     case SpvOpGenericCastToPtr:
     case SpvOpConvertPtrToU:
     case SpvOpConvertUToPtr: trace_conversion(s, inst); return;
-    case SpvOpSampledImage: trace_image_operand(s, inst, inst[4]); /* fall through */
+    case SpvOpSampledImage: trace_image_operand(s, inst, inst[4]); [[fallthrough]];
     case SpvOpGenericPtrMemSemantics: use(s, inst[3]); return;
     case SpvOpPtrEqual:
     case SpvOpPtrNotEqual: use(s, inst[3]), use(s, inst[4]); return;
@@ -423,7 +423,7 @@ static void trace_function(Shader *s, Function *function)
     uint32_t first_object = s->objects.count;
 
     s->function = function;
-    s->line = NULL;
+    s->line = nullptr;
     FOR_EACH_INSTRUCTION (inst, code->words, code->count)
         trace_instruction(s, inst);
     FOR_EACH (phi, &function->phis)
@@ -477,7 +477,7 @@ static void trace_initialisers(Shader *s)
         if (s->objects.at[i].resource == &s->interface->variables)
             flow(s, s->objects.at[i].node, s->escaped);
         if (s->objects.at[i].source)
-            write_initialiser(s, s->objects.at[i].source, let_escape, NULL, 0);
+            write_initialiser(s, s->objects.at[i].source, let_escape, nullptr, 0);
     }
 }
 
@@ -490,7 +490,7 @@ static void begin_tracing(Shader *s)
     map_clear(&t->memory_nodes);
     map_clear(&s->known_objects);
     s->orders_buffers = false;
-    PUSH(s->arena, &t->edges, {0});
+    PUSH(s->arena, &t->edges, {});
     add_object(s, (Object){OBJECT_PRIVATE, ""});
     add_object(s, (Object){OBJECT_NOWHERE, ""});
     add_object(s, (Object){OBJECT_DEVICE_MEMORY, ""});
@@ -502,7 +502,7 @@ void trace_pointers(Shader *s, Function *const *callees_first, uint32_t count)
     begin_tracing(s);
     for (uint32_t i = 0; i < count; i++)
         trace_function(s, callees_first[i]);
-    s->line = NULL;
+    s->line = nullptr;
     bind_parameters(s);
     trace_initialisers(s);
     solve_graph(s);

@@ -3,7 +3,7 @@
 
 #include "shader/lowering.h"
 
-#define ALL_KINDS UINT32_MAX
+constexpr uint32_t ALL_KINDS = UINT32_MAX;
 
 typedef struct Edge {
     uint32_t to, next;
@@ -44,6 +44,6 @@ void solve_graph(Shader *s);
 
 typedef struct Origins Origins;
 
-/* NULL if the kernel is too tangled to tell, and then any value may be from the host. */
+/* Null if the kernel is too tangled to tell, and then any value may be from the host. */
 Origins *find_origins(Shader *s);
 bool may_be_from_host(const Origins *origins, const Function *function, Id value);

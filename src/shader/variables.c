@@ -26,7 +26,8 @@ static uint32_t draft_variable(Shader *s, const Object *object, Id type, Id init
 
     append_instruction(s->arena, &pool->draft, SpvOpVariable, operands, initialiser ? 4 : 3);
     if (*object->name && strlen(object->name) < MAX_INSTRUCTION_WORDS)
-        append_with_string(s->arena, &pool->draft, SpvOpName, WORDS(SELF), object->name, NULL, 0);
+        append_with_string(s->arena, &pool->draft, SpvOpName, WORDS(SELF), object->name, nullptr,
+                           0);
     if (object->resource && has_descriptor(object->resource)) {
         DRAFT(pool, SpvOpDecorate, SELF, SpvDecorationDescriptorSet, object->resource->set);
         DRAFT(pool, SpvOpDecorate, SELF, SpvDecorationBinding, object->resource->binding);

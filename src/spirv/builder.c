@@ -123,7 +123,7 @@ void emit_name(Builder *b, Id id, const char *name)
 {
     /* A name means nothing, so one that no instruction can hold is dropped. */
     if (*name && strlen(name) < (MAX_INSTRUCTION_WORDS - 2) * sizeof(Word))
-        append_with_string(b->arena, &b->code, SpvOpName, WORDS(id), name, NULL, 0);
+        append_with_string(b->arena, &b->code, SpvOpName, WORDS(id), name, nullptr, 0);
 }
 
 void need_capability(Builder *b, SpvCapability capability)
@@ -133,8 +133,8 @@ void need_capability(Builder *b, SpvCapability capability)
 
 void need_extension(Builder *b, Extension extension)
 {
-    append_with_string(b->arena, &b->code, SpvOpExtension, NULL, 0, extension_names[extension],
-                       NULL, 0);
+    append_with_string(b->arena, &b->code, SpvOpExtension, nullptr, 0, extension_names[extension],
+                       nullptr, 0);
 }
 
 void need_version(Builder *b, Version version)
@@ -196,7 +196,7 @@ void begin_function(Builder *b, Id function_type, SpvFunctionControlMask control
     begin_code(b);
     EMIT_VOID(b, SpvOpFunction, type[2], SELF, control, function_type);
     for (uint32_t i = 3; i < length_of(type); i++)
-        emit_value(b, SpvOpFunctionParameter, type[i], NULL, 0);
+        emit_value(b, SpvOpFunctionParameter, type[i], nullptr, 0);
     b->parameters_end = LOCAL | b->local_types.count;
 }
 
@@ -223,7 +223,7 @@ Code end_code(Builder *b)
 
 Code end_function(Builder *b)
 {
-    emit_void(b, SpvOpFunctionEnd, NULL, 0);
+    emit_void(b, SpvOpFunctionEnd, nullptr, 0);
     return end_code(b);
 }
 

@@ -13,7 +13,7 @@ const Token *search_for_token(const Tokens *tokens, Word value)
 {
     return tokens->count
                ? bsearch(&value, tokens->at, tokens->count, sizeof(Token), compare_to_token)
-               : NULL;
+               : nullptr;
 }
 
 static bool is_named(const char *candidate, const char *name, size_t length)
@@ -26,7 +26,7 @@ const Token *find_named_token(const Tokens *tokens, const char *name, size_t len
     FOR_EACH (token, tokens)
         if (is_named(token->name, name, length) || is_named(token->alias, name, length))
             return token;
-    return NULL;
+    return nullptr;
 }
 
 ExtendedSet find_extended_set(const char *name)
@@ -60,10 +60,10 @@ static bool stop(OperandWalk *walk, const char *fault)
 /* Queues the operands that the word just read brings with it. False if the word is unknown. */
 static bool push_consequences(OperandWalk *walk, OperandKind kind, Word word)
 {
-    const Token *token = NULL;
+    const Token *token = nullptr;
 
     if (kind == KIND_LiteralSpecConstantOpInteger) {
-        token = word == SpvOpSpecConstantOp ? NULL : find_instruction(word);
+        token = word == SpvOpSpecConstantOp ? nullptr : find_instruction(word);
         if (!token || !has_result_type(token) || word >= FIRST_INTERNAL_OPCODE)
             return false;
         push_rules(walk, token->operands, 2, token->operand_count);
@@ -95,7 +95,7 @@ static bool push_consequences(OperandWalk *walk, OperandKind kind, Word word)
     }
     if (token)
         push_rules(walk, token->operands, 0, token->operand_count);
-    return token != NULL;
+    return token != nullptr;
 }
 
 bool next_pending_operand(OperandWalk *walk, Operand *operand)
@@ -111,7 +111,7 @@ bool next_pending_operand(OperandWalk *walk, Operand *operand)
             return stop(walk, "an operand is missing");
     }
     if (!walk->depth)
-        return stop(walk, left ? "it has too many operands" : NULL);
+        return stop(walk, left ? "it has too many operands" : nullptr);
 
     OperandRule rule = *walk->pending[walk->depth - 1].next;
     if (rule.quantity != REPEATED &&

@@ -66,7 +66,7 @@ extern const KindInfo operand_kinds[];      /* by OperandKind */
 extern const SetInfo extended_sets[];       /* by ExtendedSet */
 extern const char *const extension_names[]; /* by Extension */
 
-/* Each returns NULL, SET_UNKNOWN or EXTENSION_COUNT for what the grammar lacks. */
+/* Each returns null, SET_UNKNOWN or EXTENSION_COUNT for what the grammar lacks. */
 const Token *search_for_token(const Tokens *tokens, Word value);
 const Token *find_named_token(const Tokens *tokens, const char *name, size_t length);
 ExtendedSet find_extended_set(const char *name);
@@ -141,7 +141,7 @@ static inline void push_rules(OperandWalk *walk, const OperandRule *rules, size_
 static inline void begin_operands(OperandWalk *walk, const Word *instruction, const Token *token)
 {
     walk->instruction = instruction;
-    walk->fault = NULL;
+    walk->fault = nullptr;
     walk->set = SET_UNKNOWN;
     walk->literal_words = opcode_of(instruction) == SpvOpSwitch64 ? 2 : 1;
     walk->is_opaque = false;

@@ -240,7 +240,7 @@ bool constant_bits(const Pool *pool, Id id, uint64_t *bits)
 Id string_id(Pool *pool, const char *text)
 {
     uint32_t start = pool->draft.count;
-    append_with_string(pool->arena, &pool->draft, SpvOpString, WORDS(SELF), text, NULL, 0);
+    append_with_string(pool->arena, &pool->draft, SpvOpString, WORDS(SELF), text, nullptr, 0);
     return intern_draft(pool, start);
 }
 
@@ -251,10 +251,10 @@ Id extended_set_id(Pool *pool, ExtendedSet set)
     if (pool->sets[set])
         return pool->sets[set];
     append_with_string(pool->arena, &pool->draft, SpvOpExtInstImport, WORDS(SELF),
-                       extended_sets[set].name, NULL, 0);
+                       extended_sets[set].name, nullptr, 0);
     if (set == SET_SHADER_DEBUG)
-        append_with_string(pool->arena, &pool->draft, SpvOpExtension, NULL, 0,
-                           extension_names[SPV_KHR_non_semantic_info], NULL, 0);
+        append_with_string(pool->arena, &pool->draft, SpvOpExtension, nullptr, 0,
+                           extension_names[SPV_KHR_non_semantic_info], nullptr, 0);
     return pool->sets[set] = intern_draft(pool, start);
 }
 

@@ -9,8 +9,8 @@
 #include "spirv/grammar.h"
 
 /* An id is an index into the pool, or, with LOCAL set, belongs to the code that it stands in. */
-#define LOCAL 0x80000000U
-#define SELF LOCAL
+constexpr Id LOCAL = 0x80000000U;
+constexpr Id SELF = LOCAL;
 
 static inline bool is_local(Id id)
 {

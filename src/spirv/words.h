@@ -48,7 +48,7 @@ static inline uint32_t length_of(const Word *instruction)
          inst += length_of(inst))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-noreturn void fail_too_long(Arena *arena, SpvOp op, size_t length);
+[[noreturn]] void fail_too_long(Arena *arena, SpvOp op, size_t length);
 
 /* Appends an instruction of `length` words, and returns it for the caller to fill in. */
 static inline Word *append_blank(Arena *arena, Words *words, SpvOp op, size_t length)
@@ -87,7 +87,7 @@ static inline void append_words(Arena *arena, Words *words, const Word *more, si
     words->count += (uint32_t)count;
 }
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "strings are read in place");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "strings are read in place");
 
 static inline const char *string_at(const Word *words)
 {

@@ -28,10 +28,10 @@ static void *resize_chunk(Arena *arena, Chunk *old, size_t size)
 void *arena_alloc(Arena *arena, size_t size)
 {
     if (size >= LARGE)
-        return resize_chunk(arena, NULL, size);
+        return resize_chunk(arena, nullptr, size);
     size = round_up(size, ALIGNMENT);
     if (!arena->next || size > (size_t)(arena->end - arena->next)) {
-        arena->next = resize_chunk(arena, NULL, CHUNK_SIZE);
+        arena->next = resize_chunk(arena, nullptr, CHUNK_SIZE);
         arena->end = arena->next + CHUNK_SIZE;
     }
     arena->next += size;
@@ -63,7 +63,7 @@ char *arena_format(Arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    size_t size = (size_t)vsnprintf(nullptr, 0, format, arguments) + 1;
     va_end(arguments);
 
     char *text = arena_alloc(arena, size);

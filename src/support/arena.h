@@ -16,7 +16,7 @@ void *arena_alloc(Arena *arena, size_t size);
 void *arena_zeroed(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *data, size_t size);
 char *arena_string(Arena *arena, const char *text, size_t length);
-char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+[[gnu::format(printf, 2, 3)]] char *arena_format(Arena *arena, const char *format, ...);
 void *arena_grow(Arena *arena, void *items, uint32_t *capacity, size_t needed, size_t item_size);
 /* Gives back a block of that size, if it is large enough to be worth it. */
 void arena_release(Arena *arena, void *block, size_t size);
@@ -42,13 +42,13 @@ void arena_free(Arena *arena);
 /* The item is evaluated first, so it may itself push to the same array. */
 #define PUSH(arena, vec, ...)                                                                      \
     do {                                                                                           \
-        __typeof__(*(vec)->at) pushed = __VA_ARGS__;                                               \
+        typeof(*(vec)->at) pushed = __VA_ARGS__;                                                   \
         RESERVE(arena, vec, 1);                                                                    \
         (vec)->at[(vec)->count++] = pushed;                                                        \
     } while (0)
 
 #define FOR_EACH(item, vec)                                                                        \
-    for (__typeof__(*(vec)->at) *item = (vec)->at; item && item != (vec)->at + (vec)->count; item++)
+    for (typeof(*(vec)->at) *item = (vec)->at; item && item != (vec)->at + (vec)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))

@@ -2,11 +2,7 @@
 #pragma once
 
 #include <setjmp.h>
-#include <stdbool.h>
 #include <stddef.h>
-#include <stdnoreturn.h>
-
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 typedef struct Failure {
     jmp_buf exit;
@@ -16,10 +12,11 @@ typedef struct Failure {
     char message[1024];
 } Failure;
 
-noreturn void fail(Failure *failure, const char *format, ...) PRINTF_LIKE(2);
-noreturn void fail_internally(Failure *failure, const char *format, ...) PRINTF_LIKE(2);
+[[noreturn, gnu::format(printf, 2, 3)]] void fail(Failure *failure, const char *format, ...);
+[[noreturn, gnu::format(printf, 2, 3)]] void fail_internally(Failure *failure, const char *format,
+                                                             ...);
 /* Passes on what another thread or an earlier attempt caught. */
-noreturn void fail_as(Failure *failure, const Failure *caught);
+[[noreturn]] void fail_as(Failure *failure, const Failure *caught);
 
 void set_failure_location(Failure *failure, const char *file, size_t length, unsigned line,
                           unsigned column);

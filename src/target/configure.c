@@ -54,7 +54,7 @@ static Triple parse_triple(const char *text, Failure *failure)
     for (size_t i = 0; i < LENGTH(architectures); i++) {
         if (!starts_with(text, architectures[i].name))
             continue;
-        Triple triple = {true, architectures[i].pointer_bits, 0, NULL};
+        Triple triple = {true, architectures[i].pointer_bits, 0, nullptr};
         const char *version = text + strlen(architectures[i].name);
         const char *vulkan = strstr(version, "-vulkan");
 
@@ -67,7 +67,7 @@ static Triple parse_triple(const char *text, Failure *failure)
             triple.environment = find_environment("vulkan1.3", strlen("vulkan1.3"), failure);
         return triple;
     }
-    return (Triple){0};
+    return (Triple){};
 }
 
 /* Intel's FPGA extensions passed to Altera, and both names are in use. */
@@ -210,7 +210,7 @@ void target_init(Target *target, const SpvllcOptions *options, const char *modul
 
     *target = (Target){
         .flavour = environment && !environment->opencl_version ? VULKAN : OPENCL,
-        .environment = environment ? environment->name : NULL,
+        .environment = environment ? environment->name : nullptr,
         .opencl_version = environment ? environment->opencl_version : 0,
         .pointer_bits = triple.pointer_bits,
         .foreign_intrinsics = options->foreign_intrinsics,

@@ -12,7 +12,7 @@ typedef enum DebugInfo { DEBUG_NONE, DEBUG_LINES, DEBUG_OPENCL, DEBUG_SHADER } D
 
 typedef struct Target {
     Flavour flavour;
-    const char *environment; /* as --target-env names it, or NULL for plain SPIR-V */
+    const char *environment; /* as --target-env names it, or null for plain SPIR-V */
     unsigned opencl_version; /* the environment's, times ten, or 0 */
     unsigned pointer_bits;
     DebugInfo debug_info;

@@ -76,7 +76,7 @@ static bool read_module(const SpvllcInput *input)
 
     if (!succeeds(spvllc_rewrite, input, (SpvllcOptions){.format = SPVLLC_TEXT}))
         return false;
-    REQUIRE(succeeds(spvllc_list_spec_constants, input, (SpvllcOptions){0}));
+    REQUIRE(succeeds(spvllc_list_spec_constants, input, (SpvllcOptions){}));
 
     /* The generator's number means nothing to the reader, so it chooses the options. */
     uint8_t choice = ((const uint8_t *)input->data)[HEADER_GENERATOR * sizeof(Word)];

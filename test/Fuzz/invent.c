@@ -137,7 +137,7 @@ static void put(Operands *operands, Word word)
 
 static void put_string(Operands *operands, const char *text)
 {
-    Word words[16] = {0};
+    Word words[16] = {};
 
     memcpy(words, text, strlen(text));
     for (size_t i = 0; i <= strlen(text) / sizeof(Word); i++)
@@ -163,7 +163,7 @@ static Id new_float(Inventor *v)
 static Id new_scalar(Inventor *v)
 {
     switch (below(v, 6)) {
-    case 0: return add(v, &v->globals, SpvOpTypeBool, NULL, 0);
+    case 0: return add(v, &v->globals, SpvOpTypeBool, nullptr, 0);
     case 1: return DECLARE(v, TypeInt, ONE_OF(v, 1, 2, 8, 16, 24, 65, 128, 16384), below(v, 2));
     case 2:
     case 3: return DECLARE(v, TypeInt, ONE_OF(v, 32, 32, 64), 0);
@@ -195,7 +195,7 @@ static Id new_array(Inventor *v)
 
 static Id new_struct(Inventor *v)
 {
-    Operands members = {0};
+    Operands members = {};
     Word offset = 0;
 
     for (Word i = below(v, 4); i--;)
@@ -376,7 +376,7 @@ static void put_extended(Inventor *v, Operands *operands)
 {
     ExtendedSet set = below(v, 8) ? ONE_OF(v, SET_OPENCL, SET_OPENCL, SET_GLSL) : SET_SHADER_DEBUG;
     const Token *token = some_token(v, &extended_sets[set].instructions, SIZE_MAX);
-    Operands name = {0};
+    Operands name = {};
 
     put_string(&name, extended_sets[set].name);
     put(operands, add(v, &v->globals, SpvOpExtInstImport, name.at, name.count));
@@ -424,7 +424,7 @@ static void put_operands(Inventor *v, Operands *operands, SpvOp op, const Token 
 
 static Id by_grammar(Inventor *v, Draft *draft, const Token *token)
 {
-    Operands operands = {0};
+    Operands operands = {};
 
     if (token->value == SpvOpExtInst) {
         put_operand(v, &operands, SpvOpExtInst, KIND_IdResultType);
@@ -451,7 +451,7 @@ static void decorate(Inventor *v, Id target)
     switch (below(v, 8)) {
     case 0: annotate(v, SpvOpName, target, KIND_LiteralString); break;
     case 1:
-        group = add(v, &v->globals, SpvOpDecorationGroup, NULL, 0);
+        group = add(v, &v->globals, SpvOpDecorationGroup, nullptr, 0);
         annotate(v, SpvOpDecorate, group, KIND_Decoration);
         if (below(v, 2))
             DECLARE(v, GroupDecorate, group, target);
@@ -539,7 +539,8 @@ static Id invent_composite(Inventor *v)
 static Id invent_function(Inventor *v)
 {
     bool is_kernel = below(v, 2);
-    Operands types = {{is_kernel ? add(v, &v->globals, SpvOpTypeVoid, NULL, 0) : some_type(v)}, 1};
+    Operands types = {{is_kernel ? add(v, &v->globals, SpvOpTypeVoid, nullptr, 0) : some_type(v)},
+                      1};
     Operands call = {{types.at[0]}, 2};
 
     for (Word i = below(v, 4); i--;) {
@@ -555,9 +556,9 @@ static Id invent_function(Inventor *v)
         DECLARE(v, Decorate, parameter, SpvDecorationFuncParamAttr, below(v, 8));
         DECLARE(v, Decorate, parameter, SpvDecorationAlignment, some_number(v));
     }
-    add(v, &v->functions, SpvOpLabel, NULL, 0);
-    add(v, &v->functions, SpvOpUnreachable, NULL, 0);
-    add(v, &v->functions, SpvOpFunctionEnd, NULL, 0);
+    add(v, &v->functions, SpvOpLabel, nullptr, 0);
+    add(v, &v->functions, SpvOpUnreachable, nullptr, 0);
+    add(v, &v->functions, SpvOpFunctionEnd, nullptr, 0);
     v->defined = in_scope;
 
     if (is_kernel) {
@@ -581,11 +582,11 @@ static Id invent_branches(Inventor *v)
     Id join = head + 2;
 
     PLACE(v, Branch, head);
-    add(v, &v->locals, SpvOpLabel, NULL, 0);
+    add(v, &v->locals, SpvOpLabel, nullptr, 0);
     PLACE(v, Switch, selector, join, 1, side, below(v, 8), ONE_OF(v, head, side, join));
-    add(v, &v->locals, SpvOpLabel, NULL, 0);
+    add(v, &v->locals, SpvOpLabel, nullptr, 0);
     PLACE(v, Branch, join);
-    add(v, &v->locals, SpvOpLabel, NULL, 0);
+    add(v, &v->locals, SpvOpLabel, nullptr, 0);
     return PLACE(v, Phi, type, values[0], head, values[1], side);
 }
 

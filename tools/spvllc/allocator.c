@@ -22,12 +22,12 @@ typedef struct Heap {
 } Heap;
 
 typedef struct Page {
-    _Alignas(64) Heap *owner; /* NULL if the page is one large object */
+    alignas(64) Heap *owner; /* null if the page is one large object */
     struct Page *next_free;
     size_t objects;
 } Page;
 
-static _Thread_local Heap heap;
+static thread_local Heap heap;
 
 static Page *allocate_pages(size_t size)
 {
@@ -43,7 +43,7 @@ static void recycle(Page *page)
     heap.free_pages = page;
 }
 
-static void turn_page(void)
+static void turn_page()
 {
     if (heap.current && !heap.current->objects)
         recycle(heap.current);
@@ -74,7 +74,7 @@ static inline void *allocate(size_t size, size_t alignment)
 {
     if (size > LARGEST_SHARED) {
         Page *page = allocate_pages(sizeof *page + size);
-        page->owner = NULL;
+        page->owner = nullptr;
         return page + 1;
     }
     size = rounded(size + !size);

@@ -19,7 +19,7 @@ static void add_all(Strings *arguments, const char *const *words)
         add_string(arguments, *words++);
 }
 
-#define ADD(arguments, ...) add_all(arguments, (const char *[]){__VA_ARGS__, NULL})
+#define ADD(arguments, ...) add_all(arguments, (const char *[]){__VA_ARGS__, nullptr})
 
 static SpvllcInput take_contents(int file, const char *name)
 {
@@ -56,7 +56,7 @@ static void add_opencl_options(Strings *arguments, const Command *c, const char 
 
 static void add_hlsl_options(Strings *arguments, const Command *c, const char *path)
 {
-    const char *query[] = {arguments->at[0], "-print-file-name=include/hlsl.h", NULL};
+    const char *query[] = {arguments->at[0], "-print-file-name=include/hlsl.h", nullptr};
 
     if (!c->shader_profile)
         die("'%s' needs -T to name its stage, as in -T cs_6_5", path);
@@ -81,7 +81,7 @@ SpvllcInput compile_source(const Command *c, const char *path, SpvllcInput *rule
 {
     bool is_full = c->debug_source || (c->options.debug_info && strchr(c->options.debug_info, '-'));
     int rule_file = rule ? memory_file("", 0) : -1;
-    Strings arguments = {0};
+    Strings arguments = {};
 
     ADD(&arguments, c->clang ? c->clang : "clang-22");
     (has_suffix(path, ".hlsl") ? add_hlsl_options : add_opencl_options)(&arguments, c, path);

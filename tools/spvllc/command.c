@@ -10,7 +10,7 @@
 /* Under the Khronos translator's name, with or without a version, the defaults are that tool's. */
 static void choose_personality(Command *c, const char *program)
 {
-    c->is_translator = strstr(base_name(program), "llvm-spirv") != NULL;
+    c->is_translator = strstr(base_name(program), "llvm-spirv") != nullptr;
     if (c->is_translator) {
         c->type = FILE_OBJECT;
         c->options.max_version = "1.6";
@@ -79,14 +79,14 @@ static void complete(Command *c)
         die("-filetype=c is for SPIR-V output");
     if (!c->output)
         c->output = default_output(c);
-    c->options.reflect = c->reflection != NULL;
+    c->options.reflect = c->reflection != nullptr;
     c->options.format = c->type == FILE_ASSEMBLY ? SPVLLC_TEXT : SPVLLC_BINARY;
 }
 
 Command parse_command(int argc, char **argv)
 {
-    Command c = {0};
-    Strings words = {0};
+    Command c = {};
+    Strings words = {};
     bool takes_options = true;
 
     choose_personality(&c, argc ? argv[0] : "");

@@ -59,7 +59,7 @@ void add_string(Strings *strings, const char *item)
     if ((count & (count - 1)) == 0)
         strings->at = (const char **)reallocate((void *)strings->at, (2 * count + 2) * sizeof item);
     strings->at[count] = item;
-    strings->at[count + 1] = NULL;
+    strings->at[count + 1] = nullptr;
 }
 
 FILE *open_buffer(Buffer *buffer)

@@ -3,16 +3,15 @@
 
 #include <spvllc/spvllc.h>
 #include <stdio.h>
-#include <stdnoreturn.h>
 
 /* Prints one line and exits with status 1. */
-noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
-char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[noreturn, gnu::format(printf, 1, 2)]] void die(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] char *format_text(const char *format, ...);
 /* In either case. */
 bool has_suffix(const char *text, const char *suffix);
 const char *base_name(const char *path);
 
-/* Starts zeroed. Once it has an item it ends in NULL, as a command's arguments do. */
+/* Starts zeroed. Once it has an item it ends in null, as a command's arguments do. */
 typedef struct Strings {
     const char **at;
     size_t count;

@@ -17,7 +17,7 @@ static void say(const char *text)
     (void)!write(STDERR_FILENO, text, strlen(text));
 }
 
-static noreturn void stop(SpvllcStatus status, const char *verdict, const char *reason)
+[[noreturn]] static void stop(SpvllcStatus status, const char *verdict, const char *reason)
 {
     static atomic_flag reported = ATOMIC_FLAG_INIT;
 
@@ -31,7 +31,7 @@ static noreturn void stop(SpvllcStatus status, const char *verdict, const char *
     _exit((int)status);
 }
 
-static noreturn void report(const char *reason)
+[[noreturn]] static void report(const char *reason)
 {
     if (spvllc_is_reading_input())
         stop(SPVLLC_ERROR,
@@ -45,7 +45,7 @@ static void on_signal(int number)
     report(number == SIGABRT ? "it aborted" : "it crashed");
 }
 
-void run_out_of_memory(void)
+void run_out_of_memory()
 {
     stop(SPVLLC_ERROR, ": error: out of memory",
          spvllc_is_reading_input() ? " in LLVM's reader; the input is too large or corrupt" : "");
@@ -53,21 +53,20 @@ void run_out_of_memory(void)
 
 /* llvm::install_bad_alloc_error_handler and std::set_terminate, which have no names in C. The
  * handlers that they replace would print lines of their own. */
-void set_allocation_handler(void (*handler)(void), void *data) __asm__(
+void set_allocation_handler(void (*handler)(), void *data) __asm__(
     "_ZN4llvm31install_bad_alloc_error_handlerEPFvPvPKcbES0_");
-void set_terminate_handler(void (*handler)(void)) __asm__("_ZSt13set_terminatePFvvE");
+void set_terminate_handler(void (*handler)()) __asm__("_ZSt13set_terminatePFvvE");
 
-void add_signal_stack(void *unused)
+void add_signal_stack(void *)
 {
-    static _Thread_local stack_t stack;
+    static thread_local stack_t stack;
 
-    (void)unused;
     /* A sanitizer gives each thread one of its own. */
-    if (sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE))
+    if (sigaltstack(nullptr, &stack) != 0 || !(stack.ss_flags & SS_DISABLE))
         return;
     stack = (stack_t){.ss_sp = malloc(SIGNAL_STACK_SIZE), .ss_size = SIGNAL_STACK_SIZE};
     if (stack.ss_sp)
-        sigaltstack(&stack, NULL);
+        sigaltstack(&stack, nullptr);
 }
 
 void catch_crashes(const char *input_name)
@@ -77,11 +76,11 @@ void catch_crashes(const char *input_name)
 
     input = input_name;
     LLVMInstallFatalErrorHandler(report);
-    set_allocation_handler(run_out_of_memory, NULL);
+    set_allocation_handler(run_out_of_memory, nullptr);
     set_terminate_handler(run_out_of_memory);
-    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, nullptr);
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
         sigaction(fatal[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_ONSTACK},
-                  NULL);
+                  nullptr);
     signal(SIGXFSZ, SIG_IGN);
 }

@@ -16,7 +16,7 @@ SpvllcInput read_descriptor(int file, const char *name)
 {
     size_t size = 0;
     size_t capacity = 0;
-    char *data = NULL;
+    char *data = nullptr;
 
     for (ssize_t got = 1; got; size += (size_t)got) {
         if (size > SPVLLC_MAX_INPUT_SIZE)
@@ -44,7 +44,7 @@ SpvllcInput read_file(const char *path)
     if (is_standard || !S_ISREG(status.st_mode) || !status.st_size)
         return read_descriptor(file, input.name);
     input.size = (size_t)status.st_size;
-    input.data = mmap(NULL, input.size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
+    input.data = mmap(nullptr, input.size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
     if (input.data == MAP_FAILED)
         die("cannot read '%s': %s", input.name, strerror(errno));
     close(file);
@@ -56,7 +56,7 @@ static bool write_all(int descriptor, const File *file)
     static char buffer[256 << 10];
     const SpvllcPiece *pieces = file->pieces ? file->pieces : &file->whole;
     size_t count = file->pieces ? file->piece_count : 1;
-    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    FILE *stream = descriptor < 0 ? nullptr : fdopen(descriptor, "w");
     bool done = stream && setvbuf(stream, buffer, count > 1 ? _IOFBF : _IONBF, sizeof buffer) == 0;
 
     for (size_t i = 0; done && i < count; i++)
@@ -104,7 +104,7 @@ static bool names_descriptor(const char *path)
            strstr(path, "/proc/self/fd/") == path;
 }
 
-static noreturn void fail_to_write(const File *file, int error)
+[[noreturn]] static void fail_to_write(const File *file, int error)
 {
     die("cannot write '%s': %s", strcmp(file->path, "-") ? file->path : "<stdout>",
         strerror(error));
@@ -120,7 +120,7 @@ typedef struct Replacement {
 /* Signals wait until each temporary file is in place or gone. */
 static void replace_files(const Replacement *list, size_t count)
 {
-    const File *failed = NULL;
+    const File *failed = nullptr;
     size_t made = 0;
     sigset_t all;
     sigset_t before;
@@ -130,22 +130,22 @@ static void replace_files(const Replacement *list, size_t count)
     for (const Replacement *r = list; !failed && r < list + count; r++) {
         int file = open(r->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, r->mode);
         made += file >= 0;
-        failed = write_all(file, r->file) ? NULL : r->file;
+        failed = write_all(file, r->file) ? nullptr : r->file;
     }
     for (const Replacement *r = list; !failed && r < list + count; r++)
-        failed = put_in_place(r->temporary, r->path) ? NULL : r->file;
+        failed = put_in_place(r->temporary, r->path) ? nullptr : r->file;
 
     int error = errno;
     while (failed && made--)
         unlink(list[made].temporary);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    sigprocmask(SIG_SETMASK, &before, nullptr);
     if (failed)
         fail_to_write(failed, error);
 }
 
 void write_files(const File *files, size_t count)
 {
-    Replacement *list = reallocate(NULL, (count + 1) * sizeof *list);
+    Replacement *list = reallocate(nullptr, (count + 1) * sizeof *list);
     size_t regular = 0;
 
     for (const File *file = files; file < files + count; file++) {

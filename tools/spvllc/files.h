@@ -16,5 +16,5 @@ typedef struct File {
 
 /* No regular file is replaced until all have been written whole. */
 void write_files(const File *files, size_t count);
-/* Refuses an output that is the input, under whatever name. It may be NULL. */
+/* Refuses an output that is the input, under whatever name. It may be null. */
 void protect_input(const char *input, const char *output);

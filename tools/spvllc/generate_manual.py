@@ -19,7 +19,7 @@ def roff(text: str) -> str:
 def main(output: Path) -> None:
     manual, spellings = [], []
     for kind, row in ROW.findall((HERE / "options.def").read_text(encoding="utf-8")):
-        if row.endswith("NULL"):
+        if row.endswith("nullptr"):
             continue
         strings = re.findall(r'"(.*?)"', re.sub(r'\\n"\s*"', " ", row))
         if kind == "HEADING":

@@ -10,9 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static void print_diagnostic(void *unused, const char *message)
+static void print_diagnostic(void *, const char *message)
 {
-    (void)unused;
     fprintf(stderr, "%s\n", message);
 }
 
@@ -25,14 +24,14 @@ static void check(SpvllcStatus status)
 static void enter(const Command *command, const char *phase)
 {
     if (command->time)
-        begin_phase(NULL, phase);
+        begin_phase(nullptr, phase);
 }
 
 /* Every input, as one module. `rules` is for --depfile. */
 static SpvllcInput gather(const Command *command, SpvllcInput *rules)
 {
     size_t count = command->inputs.count;
-    SpvllcInput *inputs = reallocate(NULL, count * sizeof *inputs);
+    SpvllcInput *inputs = reallocate(nullptr, count * sizeof *inputs);
     size_t size = 0;
     SpvllcOutput linked;
 
@@ -42,7 +41,7 @@ static SpvllcInput gather(const Command *command, SpvllcInput *rules)
         protect_input(path, command->output);
         protect_input(path, command->reflection);
         protect_input(path, command->dependency_file);
-        inputs[i] = is_source(path) ? compile_source(command, path, rules ? &rules[i] : NULL)
+        inputs[i] = is_source(path) ? compile_source(command, path, rules ? &rules[i] : nullptr)
                                     : read_file(path);
         if (!inputs[i].size && command->is_translator)
             die("'%s' is empty", inputs[i].name);
@@ -85,7 +84,7 @@ static void validate(const SpvllcInput *input, Command command, SpvllcOutput mod
         module = translate(input, &command);
     }
     enter(&command, "spirv-val");
-    const char *arguments[] = {"spirv-val", "--target-env", module.environment, "-", NULL};
+    const char *arguments[] = {"spirv-val", "--target-env", module.environment, "-", nullptr};
     if (run_program(arguments, memory_file(module.data, module.size), STDERR_FILENO)) {
         fputs("spvllc: internal error: spirv-val rejects the module; if it is a current release, "
               "please report this\n",
@@ -120,10 +119,10 @@ int main(int argc, char **argv)
     Command command = parse_command(argc, argv);
     size_t rules_size = command.inputs.count * sizeof(SpvllcInput);
     SpvllcInput *rules =
-        command.dependency_file ? memset(reallocate(NULL, rules_size), 0, rules_size) : NULL;
+        command.dependency_file ? memset(reallocate(nullptr, rules_size), 0, rules_size) : nullptr;
 
     command.options.on_diagnostic = print_diagnostic;
-    command.options.on_phase = command.time ? begin_phase : NULL;
+    command.options.on_phase = command.time ? begin_phase : nullptr;
     command.options.on_thread_start = add_signal_stack;
     command.options.skip_cleanup = true;
     command.options.allow_pieces = command.type != FILE_C && !command.validate;

@@ -32,7 +32,7 @@ extern char __executable_start[], etext[]; /* from the linker */
 
 /* The page cache keeps the code so, and later runs save half of their faults: a fifth of a small
  * module's time. Where the kernel cannot, nothing happens. */
-void map_code_in_huge_pages(void)
+void map_code_in_huge_pages()
 {
 #ifdef MADV_COLLAPSE
     madvise(__executable_start, (size_t)(etext - __executable_start), MADV_COLLAPSE);

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-void map_code_in_huge_pages(void);
+void map_code_in_huge_pages();
 
 /* Call them before anything large is allocated. */
 void use_huge_pages(size_t input_size);

@@ -39,27 +39,24 @@ static void set_optimisation(Command *c, const char *level)
     c->optimisation = level;
 }
 
-static void ask_for_text(Command *c, const char *unused)
+static void ask_for_text(Command *c, const char *)
 {
-    (void)unused;
     c->type = FILE_ASSEMBLY;
 }
 
-static void ask_for_shader_debug_info(Command *c, const char *unused)
+static void ask_for_shader_debug_info(Command *c, const char *)
 {
-    (void)unused;
     c->options.debug_info = "nonsemantic-shader-100";
 }
 
-static noreturn void finish_printing(void)
+[[noreturn]] static void finish_printing()
 {
     exit(fflush(stdout) || ferror(stdout) ? SPVLLC_ERROR : SPVLLC_OK);
 }
 
 /* PoCL's build looks for LLVM's version in these words. */
-static void print_version(Command *c, const char *unused)
+static void print_version(Command *, const char *)
 {
-    (void)c, (void)unused;
     printf("spvllc %s\nLLVM version " LLVM_VERSION "\n", spvllc_version());
     finish_printing();
 }
@@ -67,14 +64,14 @@ static void print_version(Command *c, const char *unused)
 static void print_help(Command *c, const char *unused);
 
 static const Option options[] = {
-#define HEADING(text) {IS_HEADING, "", NULL, text},
-#define FLAG(name, field, help) {IS_FLAG, name, NULL, help, offsetof(Command, field)},
+#define HEADING(text) {IS_HEADING, "", nullptr, text},
+#define FLAG(name, field, help) {IS_FLAG, name, nullptr, help, offsetof(Command, field)},
 #define TEXT(name, value, field, help) {IS_TEXT, name, value, help, offsetof(Command, field)},
 #define LIST(name, value, field, help) {IS_LIST, name, value, help, offsetof(Command, field)},
 #define CALL(name, value, function, help) {IS_CALL, name, value, help, 0, function},
 #define CLANG(name, value, help) {IS_CLANG, name, value, help},
 #define ALREADY(name, value) {IS_ALREADY, name, value},
-#define ABSENT(name, way_out) {IS_ABSENT, name, NULL, way_out},
+#define ABSENT(name, way_out) {IS_ABSENT, name, nullptr, way_out},
 #include "options.def"
 };
 static const Option *const options_end = options + sizeof options / sizeof *options;
@@ -94,9 +91,8 @@ static void describe(const Option *o)
     }
 }
 
-static void print_help(Command *c, const char *unused)
+static void print_help(Command *, const char *)
 {
-    (void)c, (void)unused;
     puts("Usage: spvllc [options] IN... [-o OUT]\n\n"
          "Compiles LLVM IR, as text or bitcode, to SPIR-V. Several inputs are linked first.\n"
          "IN and OUT may be '-'. Options take one dash or two. @FILE holds more arguments.");
@@ -121,7 +117,7 @@ static const Option *find_option(const char *word, const char **rest)
         if (strncmp(word, o->name, length) == 0 && (o->name[length] || !**rest || **rest == '='))
             return o;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* As in LLVM's tools, a flag may say whether it is on. */
@@ -174,7 +170,7 @@ const char **take_option(Command *command, const char **words)
 
     if (!o)
         die("unknown option '%s'; see --help", word);
-    const char *value = *rest ? rest + (*rest == '=') : NULL;
+    const char *value = *rest ? rest + (*rest == '=') : nullptr;
     if (o->value && !value && *o->value == '[')
         value = format_text("%.*s", (int)strlen(o->value) - 2, o->value + 1);
     if (o->value && !value && !(value = *words++))

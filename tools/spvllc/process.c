@@ -27,7 +27,7 @@ int run_program(const char *const *arguments, int input, int output)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    int error = posix_spawnp(&child, *arguments, &actions, NULL, (char **)arguments, environ);
+    int error = posix_spawnp(&child, *arguments, &actions, nullptr, (char **)arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (error || waitpid(child, &status, 0) != child)
         die("cannot run %s: %s", *arguments, strerror(error ? error : errno));

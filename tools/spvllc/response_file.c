@@ -37,7 +37,7 @@ void add_argument(Strings *arguments, const char *word, unsigned depth)
     SpvllcInput file = read_file(word + 1);
     const char *in = file.data;
     const char *end = in + file.size;
-    char *out = reallocate(NULL, file.size + 1);
+    char *out = reallocate(nullptr, file.size + 1);
 
     if (memchr(in, '\0', file.size))
         die("the response file '%s' is binary or UTF-16; save it as UTF-8", file.name);

@@ -10,7 +10,7 @@ static struct Phase {
 } phases[16], *current;
 static double started;
 
-static void end_phase(void)
+static void end_phase()
 {
     struct timespec time;
 
@@ -21,16 +21,15 @@ static void end_phase(void)
     started = now;
 }
 
-void begin_phase(void *unused, const char *name)
+void begin_phase(void *, const char *name)
 {
-    (void)unused;
     end_phase();
     for (current = phases; current->name && strcmp(current->name, name) != 0;)
         current++;
     current->name = name;
 }
 
-void print_phases(void)
+void print_phases()
 {
     double total = 0;
 

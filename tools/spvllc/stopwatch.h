@@ -3,4 +3,4 @@
 
 /* Ends the phase before, if any. It suits SpvllcOptions.on_phase. */
 void begin_phase(void *unused, const char *name);
-void print_phases(void);
+void print_phases();

@@ -4,10 +4,10 @@
 #include "isel/legalise/flow.h"
 #include "isel/legalise/shorthand.h"
 
-/* What the first pointer points to, which only the mangled name still says, or NULL. */
+/* What the first pointer points to, which only the mangled name still says, or null. */
 static const Type *element_of(Isel *s, const Op *op)
 {
-    return op->callee->mangled.count ? mangled_number(s, op->callee->mangled.parameters) : NULL;
+    return op->callee->mangled.count ? mangled_number(s, op->callee->mangled.parameters) : nullptr;
 }
 
 static Id element_type_id(Isel *s, const Op *op)
@@ -15,7 +15,7 @@ static Id element_type_id(Isel *s, const Op *op)
     const Type *element = element_of(s, op);
 
     if (!element || element->size != element->alignment)
-        element = element ? vector_of(s, int_type(s, element->bits), element->lanes) : NULL;
+        element = element ? vector_of(s, int_type(s, element->bits), element->lanes) : nullptr;
     if (!element || element->form != LEGAL)
         REFUSE(s, "the target has no '%s' for this type of element", op->row->name);
     return element->memory;
@@ -79,9 +79,8 @@ Value expand_async_copy(Isel *s, const Op *op)
     return x[op->count - 1];
 }
 
-Value expand_wait_events(Isel *s, const Op *op)
+Value expand_wait_events(Isel *s, const Op *)
 {
-    (void)op;
     emit_barrier(s, ALL_MEMORIES);
     return nothing(s);
 }

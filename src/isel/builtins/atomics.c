@@ -234,9 +234,8 @@ Value select_scoped_barrier(Isel *s, const Op *op)
 }
 
 /* HLSL promises only the group's memory; __syncthreads and its kin cover global memory too. */
-Value select_group_barrier(Isel *s, const Op *op)
+Value select_group_barrier(Isel *s, const Op *)
 {
-    (void)op;
     emit_barrier(s, s->vulkan ? SpvMemorySemanticsWorkgroupMemoryMask : ALL_MEMORIES);
     return nothing(s);
 }

@@ -111,7 +111,7 @@ static const Builtin *find_intrinsic(const char *name, size_t length)
     for (const Builtin *row = intrinsics; row < intrinsics + LENGTH(intrinsics); row++)
         if (*row->name == *name && strncmp(row->name, name, length) == 0 && !row->name[length])
             return row;
-    return NULL;
+    return nullptr;
 }
 
 static const Builtin *row_of_intrinsic(Isel *s, LLVMValueRef declaration)
@@ -121,7 +121,7 @@ static const Builtin *row_of_intrinsic(Isel *s, LLVMValueRef declaration)
     size_t length = 0;
     const char *name = id ? LLVMIntrinsicGetName(id, &length) : "";
     const Builtin *row =
-        id ? find_intrinsic(name + strlen("llvm."), length - strlen("llvm.")) : NULL;
+        id ? find_intrinsic(name + strlen("llvm."), length - strlen("llvm.")) : nullptr;
 
     for (size_t i = 0; !row && i < LENGTH(variants); i++)
         if (starts_with(name, variants[i]))
@@ -165,7 +165,7 @@ void find_builtin(Isel *s, LLVMValueRef declaration, Callee *callee)
 const Type *mangled_number(Isel *s, const MangledType *parameter)
 {
     if (parameter->base == MANGLED_OTHER)
-        return NULL;
+        return nullptr;
 
     const Type *scalar =
         (parameter->base == MANGLED_FLOAT ? float_type : int_type)(s, parameter->bits);

@@ -32,7 +32,7 @@ enum {
 #define ONLY_32(code) (NOT_WIDER | NOT_NARROWER | (code))
 
 /* Arguments of rows */
-enum { SIZE_WIDTH, SIZE_HEIGHT, SIZE_DEPTH, SIZE_LAYERS, SIZE_ALL };
+enum { AXIS_WIDTH, AXIS_HEIGHT, AXIS_DEPTH, AXIS_LAYERS, AXIS_ALL };
 enum { TRANSFER_COPY, TRANSFER_MOVE, TRANSFER_FILL };
 enum { LANES_ADJACENT, LANES_SCATTERED, LANES_COMPRESSED };
 enum {
@@ -67,7 +67,7 @@ typedef enum BuiltinId {
 
 /* What is known of a called function, found out once. */
 typedef struct Callee {
-    const Builtin *row; /* NULL for an ordinary function */
+    const Builtin *row; /* null for an ordinary function */
     const Type *result;
     Id id; /* an ordinary function's, once it has been called */
     Mangled mangled;

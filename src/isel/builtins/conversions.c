@@ -148,7 +148,7 @@ Value select_to_half_bits(Isel *s, const Op *op)
 
 Conversion conversion_for(HighBits from, HighBits to, const char *suffix)
 {
-    return (Conversion){from, to, strstr(suffix, "_sat") != NULL, rounding_in(suffix)};
+    return (Conversion){from, to, strstr(suffix, "_sat") != nullptr, rounding_in(suffix)};
 }
 
 Value convert_number(Isel *s, Value x, const Type *type, Conversion how)

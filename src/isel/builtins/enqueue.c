@@ -47,12 +47,12 @@ static LLVMValueRef block_kernel(Isel *s, const Op *op, uint32_t index, uint64_t
 
     if (!kernel || !is_kernel(kernel) || !is_block(kernel) || LLVMIsDeclaration(kernel) ||
         (locals != UINT64_MAX && LLVMCountParams(kernel) != 1 + locals))
-        return NULL;
+        return nullptr;
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
         if (type_of_value(s, LLVMGetParam(kernel, i)) !=
             pointer_type(s, i ? SPACE_LOCAL : SPACE_GENERIC))
-            return NULL;
-    return LLVMCountParams(kernel) ? kernel : NULL;
+            return nullptr;
+    return LLVMCountParams(kernel) ? kernel : nullptr;
 }
 
 /* A literal starts with its own size and alignment, but constants tell a consumer more. */
@@ -61,7 +61,7 @@ static void add_block(Isel *s, const Op *op, uint32_t index, LLVMValueRef kernel
     LLVMValueRef object = strip_casts(LLVMGetOperand(op->call, index + 1));
     LLVMTypeRef type = LLVMIsAAllocaInst(object)       ? LLVMGetAllocatedType(object)
                        : LLVMIsAGlobalVariable(object) ? LLVMGlobalGetValueType(object)
-                                                       : NULL;
+                                                       : nullptr;
     Value literal = op->args[index + 1];
     Id size = type ? u32_id(s->pool, (Word)type_of(s, type)->size)
                    : load(s, s->i32, literal, (Access){4}).id;
@@ -104,7 +104,7 @@ Value select_enqueue(Isel *s, const Op *op)
     uint32_t block = strstr(op->row->name, "events") ? 6 : 3;
     uint32_t locals = op->count > block + 2 ? literal_of(s, op->args[block + 2]) : 0;
     LLVMValueRef kernel = block_kernel(s, op, block, locals);
-    Words operands = {0};
+    Words operands = {};
 
     if (!op->row->native[s->target->flavour])
         return op->row->expand(s, op);
@@ -113,7 +113,7 @@ Value select_enqueue(Isel *s, const Op *op)
     PUSH(&s->scratch, &operands, op->args[0].id);
     PUSH(&s->scratch, &operands, resize(s, op->args[1], s->i32, ZEXT).id);
     PUSH(&s->scratch, &operands, ndrange_operand(s, op->args[2]));
-    add_events(s, block == 6 ? op->args + 3 : NULL, &operands);
+    add_events(s, block == 6 ? op->args + 3 : nullptr, &operands);
     add_block(s, op, block, kernel, &operands);
     for (uint32_t i = 0; i < locals; i++) {
         Value place = add_offset(s, op->args[block + 3], (int64_t)(i * s->size_type->size), true);
@@ -126,7 +126,7 @@ Value select_enqueue(Isel *s, const Op *op)
 Value select_block_query(Isel *s, const Op *op)
 {
     LLVMValueRef kernel = block_kernel(s, op, op->count - 2, UINT64_MAX);
-    Words operands = {0};
+    Words operands = {};
 
     if (!op->row->native[s->target->flavour])
         return op->row->expand(s, op);

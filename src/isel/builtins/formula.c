@@ -12,7 +12,7 @@
 const Formula formulas[] = {
 #define FORMULA(name, parameters, ...) {#name, #parameters, #__VA_ARGS__},
 #include "isel/builtins/library.def"
-    {0}};
+    {}};
 
 typedef struct Name {
     const char *text;
@@ -91,7 +91,7 @@ const Formula *find_formula(const char *name, size_t length)
     for (const Formula *formula = formulas; formula->name; formula++)
         if (is_named((Name){name, length}, formula->name))
             return formula;
-    return NULL;
+    return nullptr;
 }
 
 /* LLVM reads the digits, since strtod would heed the host program's locale. */
@@ -224,7 +224,7 @@ static Value call_primitive(Frame *f, Name name, const Terms *args)
 {
     Isel *s = f->s;
     const Type *word = int_type(s, f->real->bits);
-    Value x[3] = {0};
+    Value x[3] = {};
 
     if (is_named(name, "series") || is_named(name, "chebyshev"))
         return sum_series(f, args, *name.text == 'c');
@@ -256,7 +256,7 @@ static Variable *find_variable(const Frame *f, Name name)
         if (*variable->name.text == *name.text && variable->name.length == name.length &&
             memcmp(variable->name.text, name.text, name.length) == 0)
             return variable;
-    return NULL;
+    return nullptr;
 }
 
 static void assign(Frame *f, Name name, Term term)
@@ -409,7 +409,7 @@ static const Operator *accept_operator(Frame *f, unsigned floor)
         break;
     }
     f->next = start;
-    return NULL;
+    return nullptr;
 }
 
 static Term parse_operations(Frame *f, unsigned floor)
@@ -458,7 +458,7 @@ typedef struct Carried {
 static Carried find_carried(Frame *f)
 {
     const char *end = strchr(f->next, '}');
-    Carried carried = {0};
+    Carried carried = {};
 
     for (uint32_t i = 0; i < f->variables.count; i++) {
         Name name = f->variables.at[i].name;

@@ -12,7 +12,7 @@ typedef struct Formula {
 
 extern const Formula formulas[];
 
-/* NULL if there is none. */
+/* Null if there is none. */
 const Formula *find_formula(const char *name, size_t length);
 
 /* The arguments are scalars. Returns the formula's first result, or, if `type` has lanes or

@@ -11,7 +11,7 @@ const Builtin *row_that_becomes(uint32_t native)
     for (BuiltinId id = 0; id < BUILTIN_COUNT; id++)
         if (builtin_row(id)->native[OPENCL] == native)
             return builtin_row(id);
-    return NULL;
+    return nullptr;
 }
 
 Value apply_row(Isel *s, const Builtin *row, const Op *op, uint32_t count)
@@ -41,7 +41,7 @@ static const Builtin *row_of_variable(const char *name, size_t length)
             !strchr(row->shape, 'h'))
             return row;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool has_dimensions(const Builtin *row)
@@ -54,7 +54,7 @@ const Builtin *friendly_variable(LLVMValueRef variable)
     const char *name = name_of(variable);
 
     if (!starts_with(name, "__spirv_BuiltIn") || !LLVMIsDeclaration(variable))
-        return NULL;
+        return nullptr;
     name += strlen(prefix);
     return row_of_variable(name, strcspn(name, "."));
 }
@@ -188,13 +188,14 @@ static const Type *unwrapped(const Type *type)
 static Value select_friendly_instruction(Isel *s, const Op *op)
 {
     LLVMValueRef function = LLVMIsAFunction(LLVMGetCalledValue(op->call));
-    const Type *returned = function ? attribute_type(s, function, 1, ATTRIBUTE_SRET) : NULL;
-    uint32_t first = returned != NULL;
+    const Type *returned = function ? attribute_type(s, function, 1, ATTRIBUTE_SRET) : nullptr;
+    uint32_t first = returned != nullptr;
     Value *args = SCRATCH(s, Value, op->count);
     Op call = *op;
 
     for (uint32_t i = first; i < op->count; i++) {
-        const Type *copied = function ? attribute_type(s, function, i + 1, ATTRIBUTE_BYVAL) : NULL;
+        const Type *copied =
+            function ? attribute_type(s, function, i + 1, ATTRIBUTE_BYVAL) : nullptr;
         args[i] = copied ? load(s, unwrapped(copied), op->args[i], (Access){1}) : op->args[i];
     }
     call.type = returned ? unwrapped(returned) : op->type;
@@ -228,7 +229,7 @@ void find_friendly(Isel *s, LLVMValueRef declaration, Callee *callee)
 
     const char *opname = arena_format(&s->scratch, "Op%.*s", (int)length, name);
     const Token *token = find_named_token(&core_instructions, opname, strlen(opname));
-    const Builtin *variable = token ? NULL : row_of_variable(name, length);
+    const Builtin *variable = token ? nullptr : row_of_variable(name, length);
     callee->suffix = name + length;
     if (token && token->value == SpvOpSpecConstant)
         callee->row = new_row(s, callee, select_spec_constant, CORE(SpecConstant));

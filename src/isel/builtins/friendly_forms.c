@@ -14,7 +14,7 @@ Value apply_as_builtin(Isel *s, const Op *op)
 /* Vulkan lacks or limits the instructions of this and the next two. */
 Value apply_float_relation(Isel *s, const Op *op)
 {
-    const Builtin *row = s->vulkan ? row_that_becomes(IS_CORE | op->code) : NULL;
+    const Builtin *row = s->vulkan ? row_that_becomes(IS_CORE | op->code) : nullptr;
     return row ? apply_row(s, row, op, op->count) : apply_as_is(s, op);
 }
 

@@ -5,7 +5,7 @@
 
 static bool is_call_of(Isel *s, LLVMValueRef value, const char *name)
 {
-    const Builtin *row = LLVMIsACallInst(value) ? row_of(s, LLVMGetCalledValue(value)) : NULL;
+    const Builtin *row = LLVMIsACallInst(value) ? row_of(s, LLVMGetCalledValue(value)) : nullptr;
     return row && starts_with(row->name, name);
 }
 

@@ -91,7 +91,7 @@ Value apply_all_equal(Isel *s, const Op *op)
 Value apply_group_copy(Isel *s, const Op *op)
 {
     const Mangled *mangled = &op->callee->mangled;
-    const Type *element = mangled->count > 1 ? mangled_number(s, &mangled->parameters[1]) : NULL;
+    const Type *element = mangled->count > 1 ? mangled_number(s, &mangled->parameters[1]) : nullptr;
     AddressSpace to = op->args[1].type->space;
     AddressSpace from = op->args[2].type->space;
     Value args[6];

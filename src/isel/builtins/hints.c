@@ -2,9 +2,8 @@
 #include "isel/builtins/instruction.h"
 #include "isel/legalise/access.h"
 
-Value select_first_argument(Isel *s, const Op *op)
+Value select_first_argument(Isel *, const Op *op)
 {
-    (void)s;
     return op->args[0];
 }
 

@@ -139,15 +139,15 @@ Value select_discard(Isel *s, const Op *op)
     if (!s->vulkan)
         return expand_none(s, op);
     if (target_has_instruction(s->target, SpvOpDemoteToHelperInvocation)) {
-        emit_void(s->b, SpvOpDemoteToHelperInvocation, NULL, 0);
+        emit_void(s->b, SpvOpDemoteToHelperInvocation, nullptr, 0);
         return nothing(s);
     }
-    if (begin_helper(s->b, &helper, function_type_id(s->pool, s->void_type->id, NULL, 0), "discard",
-                     NULL, 0)) {
-        emit_void(s->b, SpvOpKill, NULL, 0);
+    if (begin_helper(s->b, &helper, function_type_id(s->pool, s->void_type->id, nullptr, 0),
+                     "discard", nullptr, 0)) {
+        emit_void(s->b, SpvOpKill, nullptr, 0);
         end_helper(s->b, &helper);
     }
-    emit_call(s->b, helper.id, NULL, 0);
+    emit_call(s->b, helper.id, nullptr, 0);
     return nothing(s);
 }
 

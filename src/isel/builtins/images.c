@@ -86,7 +86,7 @@ static void add_signedness(Isel *s, const Op *op, Operands *o, const Type *texel
         add_optional(o,
                      *op->callee->suffix == 'u' ? SpvImageOperandsZeroExtendMask
                                                 : SpvImageOperandsSignExtendMask,
-                     NULL, 0);
+                     nullptr, 0);
 }
 
 /* In three dimensions, OpenCL C's has a fourth lane. */
@@ -173,7 +173,7 @@ static Value emit_read(Isel *s, const Op *op, SpvOp instruction, const Operands 
 static Value read_with_integer_sampler(Isel *s, const Op *op)
 {
     const Type *sampler =
-        type_of(s, LLVMTargetExtTypeInContext(s->context, "spirv.Sampler", NULL, 0, NULL, 0));
+        type_of(s, LLVMTargetExtTypeInContext(s->context, "spirv.Sampler", nullptr, 0, nullptr, 0));
     Value *args = arena_copy(&s->scratch, op->args, op->count * sizeof(Value));
     Op call = *op;
 
@@ -185,7 +185,7 @@ static Value read_with_integer_sampler(Isel *s, const Op *op)
 Value select_read_image(Isel *s, const Op *op)
 {
     const char *second =
-        op->callee->mangled.count > 1 ? op->callee->mangled.parameters[1].name : NULL;
+        op->callee->mangled.count > 1 ? op->callee->mangled.parameters[1].name : nullptr;
 
     if (op->args[1].type == s->i32 && second && starts_with(second, "ocl_sampler"))
         return read_with_integer_sampler(s, op);
@@ -260,7 +260,7 @@ Value select_image_size(Isel *s, const Op *op)
     Value *lanes = SCRATCH(s, Value, op->type->lanes);
 
     for (uint32_t i = 0; i < op->type->lanes; i++) {
-        uint32_t index = op->code == SIZE_ALL ? i : op->code == SIZE_LAYERS ? count - 1 : op->code;
+        uint32_t index = op->code == AXIS_ALL ? i : op->code == AXIS_LAYERS ? count - 1 : op->code;
         lanes[i] = resize(s, index < count ? lane(s, size, index) : zero(s, s->i32),
                           op->type->scalar, ZEXT);
     }

@@ -22,12 +22,12 @@ static const Signature *signature_of_opcode(SpvOp opcode)
     for (const Signature *row = signatures; row < signatures + LENGTH(signatures); row++)
         if (row->first <= opcode && opcode <= row->last)
             return row;
-    return NULL;
+    return nullptr;
 }
 
 bool has_signature(SpvOp opcode)
 {
-    return signature_of_opcode(opcode) != NULL;
+    return signature_of_opcode(opcode) != nullptr;
 }
 
 /* Letters for the operands that the grammar does describe. */
@@ -37,7 +37,7 @@ enum { SCOPE = '@', SEMANTICS = '%', LITERAL = '#' };
 typedef struct Spelling {
     const Signature *signature;
     const Type *generic;
-    char *letters; /* NULL if there are too few or too many, or a literal is wrong */
+    char *letters; /* null if there are too few or too many, or a literal is wrong */
 } Spelling;
 
 static bool is_scalar_integer(const Type *type)
@@ -70,7 +70,7 @@ static char *spell_operands(Isel *s, const Op *op, const char *shape)
     Operand operand;
 
     if (first + op->count > MAX_INSTRUCTION_WORDS)
-        return NULL;
+        return nullptr;
     words[0] = (first + op->count) << SpvWordCountShift | op->code;
     for (uint32_t i = 1; i < first + op->count; i++)
         words[i] = i < first ? 0 : literal_of(s, op->args[i - first]);
@@ -88,7 +88,7 @@ static char *spell_operands(Isel *s, const Op *op, const char *shape)
             *letter = LITERAL;
         }
     }
-    return walk.fault ? NULL : letters;
+    return walk.fault ? nullptr : letters;
 }
 
 static Spelling spell(Isel *s, const Op *op)

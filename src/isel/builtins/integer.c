@@ -298,7 +298,7 @@ static Value swap_groups(Isel *s, Value x, unsigned size, unsigned smallest)
 {
     for (; size >= smallest; size /= 2) {
         Value mask =
-            integer_from_words(s, x.type, NULL, 0, UINT64_MAX / ((UINT64_C(1) << size) + 1));
+            integer_from_words(s, x.type, nullptr, 0, UINT64_MAX / ((UINT64_C(1) << size) + 1));
         Value up = shift_left(s, AND(x, mask), size);
         x = OR(up, AND(shift_right(s, x, size), mask));
     }

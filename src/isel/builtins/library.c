@@ -22,7 +22,7 @@ static const Formula *formula_for(Isel *s, const Op *op)
     const char *plain = is_reduced ? strchr(name, '_') + 1 : name;
     const Formula *native = may_be_native && op->args[0].type->bits <= 32
                                 ? find_named(arena_format(&s->scratch, "native_%s", plain))
-                                : NULL;
+                                : nullptr;
 
     return native ? native : find_named(plain);
 }

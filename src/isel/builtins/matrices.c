@@ -46,7 +46,7 @@ Value apply_matrix_access(Isel *s, const Op *op)
     const Mangled *mangled = &op->callee->mangled;
     const Type *stated = mangled->count && mangled->parameters[0].pointers == 1
                              ? mangled_number(s, mangled->parameters)
-                             : NULL;
+                             : nullptr;
     const Value *rest = op->args + 1 + stores;
     uint32_t count = op->count - 1 - stores;
     uint64_t layout;

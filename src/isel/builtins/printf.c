@@ -6,16 +6,16 @@
 #include "isel/select.h"
 #include "spirv/flat.h"
 
-/* The array of characters that the pointer names, or NULL. */
+/* The array of characters that the pointer names, or null. */
 static LLVMValueRef literal_at(LLVMValueRef pointer)
 {
     LLVMValueRef variable = strip_casts(pointer);
     LLVMValueRef text = LLVMIsAGlobalVariable(variable) && LLVMIsGlobalConstant(variable)
                             ? LLVMGetInitializer(variable)
-                            : NULL;
+                            : nullptr;
     bool is_string = text && LLVMIsAConstantDataArray(text) && LLVMIsConstantString(text);
 
-    return is_string || (text && LLVMIsAConstantAggregateZero(text)) ? text : NULL;
+    return is_string || (text && LLVMIsAConstantAggregateZero(text)) ? text : nullptr;
 }
 
 /* OpenCL wants printf's strings in constant memory. One that lies elsewhere, as in HIP, SYCL and C,

@@ -45,7 +45,7 @@ static const Reduction *reduction_of(SpvOp opcode)
     for (const Reduction *row = reductions; row < reductions + LENGTH(reductions); row++)
         if (row->uniform == opcode)
             return row;
-    return NULL;
+    return nullptr;
 }
 
 bool is_uniform_collective(SpvOp opcode)

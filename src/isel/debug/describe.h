@@ -47,7 +47,7 @@ static inline LLVMMetadataRef metadata_of(Node node)
 
 static inline Node node_of(const Debug *d, LLVMMetadataRef metadata)
 {
-    return metadata ? LLVMMetadataAsValue(d->s->context, metadata) : NULL;
+    return metadata ? LLVMMetadataAsValue(d->s->context, metadata) : nullptr;
 }
 
 static inline bool is_node(Node node, LLVMMetadataKind kind)
@@ -75,7 +75,7 @@ void announce(Debug *d, Word instruction, const Word *operands, size_t count);
 
 static inline Id describe_nothing(Debug *d)
 {
-    return describe_with(d, DEBUG(DebugInfoNone), NULL, 0);
+    return describe_with(d, DEBUG(DebugInfoNone), nullptr, 0);
 }
 
 static inline bool is_described_as(const Debug *d, Id type, Word instruction)

@@ -12,7 +12,7 @@ static void open_instruction_set(Debug *d)
     d->is_opencl = s->target->debug_info == DEBUG_OPENCL;
     if (d->is_opencl && s->vulkan)
         REFUSE(s, "Vulkan has no OpenCL.DebugInfo.100; use --debug-info=nonsemantic-shader-100");
-    d->first_unit = count ? units[0] : NULL;
+    d->first_unit = count ? units[0] : nullptr;
     d->set = extended_set_id(s->pool, d->is_opencl ? SET_OPENCL_DEBUG : SET_SHADER_DEBUG);
     d->void_type = void_type_id(s->pool);
 }
@@ -25,7 +25,7 @@ Debug *debug_of(Isel *s)
         if (s->target->debug_info != DEBUG_LINES)
             open_instruction_set(s->debug);
     }
-    s->debug->subprogram = NULL;
+    s->debug->subprogram = nullptr;
     map_clear(&s->debug->locals);
     return s->debug;
 }
@@ -84,7 +84,7 @@ static void emit_line(Debug *d, LLVMMetadataRef location)
         ANNOUNCE(d, Line, source_id(d, node_of(d, file)), literal(d, line[1]), literal(d, line[1]),
                  literal(d, line[2]), literal(d, line[2]));
     else if (d->set && !d->is_opencl)
-        announce(d, DEBUG(DebugNoLine), NULL, 0);
+        announce(d, DEBUG(DebugNoLine), nullptr, 0);
 }
 
 void emit_location(Isel *s, LLVMValueRef inst)

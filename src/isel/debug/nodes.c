@@ -31,7 +31,7 @@ const char *field_of(const char *printed, const char *name)
 
 Word number_of(const char *printed, const char *name)
 {
-    return (Word)strtoull(field_of(printed, name), NULL, 10);
+    return (Word)strtoull(field_of(printed, name), nullptr, 10);
 }
 
 static Id text_id(Debug *d, const char *text)
@@ -65,7 +65,7 @@ Id source_id(Debug *d, Node file)
 {
     if (!is_node(file, LLVMDIFileMetadataKind))
         file = metadata_operand(d->first_unit, 0);
-    return DESCRIBE(d, Source, path_id(d, file ? metadata_of(file) : NULL));
+    return DESCRIBE(d, Source, path_id(d, file ? metadata_of(file) : nullptr));
 }
 
 Word literal(Debug *d, Word value)

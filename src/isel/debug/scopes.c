@@ -24,7 +24,7 @@ static Id describe_unit(Debug *d, Node unit)
 
     LLVMMetadataRef flag =
         LLVMGetModuleFlag(d->s->module, "Dwarf Version", strlen("Dwarf Version"));
-    Node version = flag ? LLVMGetOperand(node_of(d, flag), 0) : NULL;
+    Node version = flag ? LLVMGetOperand(node_of(d, flag), 0) : nullptr;
     Word dwarf = version && LLVMIsAConstantInt(version) ? (Word)LLVMConstIntGetZExtValue(version)
                                                         : USUAL_DWARF_VERSION;
 
@@ -126,7 +126,7 @@ Id describe_outer_scope(Debug *d, Node scope)
             return describe_scope(d, scope);
         scope = metadata_operand(scope, PARENT);
     }
-    return describe_scope(d, NULL);
+    return describe_scope(d, nullptr);
 }
 
 Id describe_call_site(Debug *d, LLVMMetadataRef location)

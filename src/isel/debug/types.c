@@ -128,7 +128,7 @@ static Id describe_structure(Debug *d, Node type, Id name)
     unsigned tag = LLVMGetDINodeTag(metadata_of(type));
     bool is_declared = map_get(&d->open_composites, pointer_key(type)) ||
                        LLVMDITypeGetFlags(metadata_of(type)) & LLVMDIFlagFwdDecl;
-    Node elements = is_declared ? NULL : metadata_operand(type, ELEMENTS);
+    Node elements = is_declared ? nullptr : metadata_operand(type, ELEMENTS);
     Member *members = SCRATCH(d->s, Member, count_items(elements));
     Word *operands = SCRATCH(d->s, Word, FIXED + count_items(elements));
     uint32_t count = 0;
@@ -187,7 +187,7 @@ static Id describe_enumeration(Debug *d, Node type, Id name)
         if (!is_node(item, LLVMDIEnumeratorMetadataKind))
             continue;
         /* A wider constant would need a capability that the code may not. */
-        long long value = strtoll(field_of(print_node(d, item), "value"), NULL, 10);
+        long long value = strtoll(field_of(print_node(d, item), "value"), nullptr, 10);
         if (bits_of(type) > 32 && (value < 0 || value > INT32_MAX))
             continue;
         operands[count++] = u32_id(d->s->pool, (Word)value);

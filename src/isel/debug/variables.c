@@ -44,7 +44,7 @@ static Id describe_operation(Debug *d, const char **text)
         [DEBUG(Constu)] = "DW_OP_constu",      [DEBUG(Fragment)] = "DW_OP_LLVM_fragment",
     };
     size_t length = strcspn(*text, ",)");
-    Word operands[3] = {0};
+    Word operands[3] = {};
     size_t count = 1;
 
     while (strlen(names[*operands]) != length || !starts_with(*text, names[*operands]))
@@ -124,7 +124,7 @@ static Id constant_value(Debug *d, LLVMValueRef value)
 /* The id that holds the value at `inst`, or 0. A shader's pointers and handles have none. */
 static Id value_at(Debug *d, LLVMValueRef value, LLVMValueRef inst)
 {
-    const Value *found = value ? find_value(&d->s->values, value) : NULL;
+    const Value *found = value ? find_value(&d->s->values, value) : nullptr;
 
     if (!found)
         return value ? constant_value(d, value) : 0;
@@ -156,7 +156,7 @@ static void emit_record(Debug *d, LLVMDbgRecordRef record, Id value, bool is_add
     enter_scope(d, LLVMDbgRecordGetDebugLoc(record));
     if (!expression || !value)
         ANNOUNCE(d, Value, variable, undef_id(d->s->pool, d->s->i32->id),
-                 expression ? expression : describe_with(d, DEBUG(DebugExpression), NULL, 0));
+                 expression ? expression : describe_with(d, DEBUG(DebugExpression), nullptr, 0));
     else if (declares)
         ANNOUNCE(d, Declare, variable, value, expression);
     else
@@ -224,7 +224,7 @@ void describe_global_variable(Isel *s, LLVMValueRef global)
     Id expression = describe_expression(
         d, LLVMDIGlobalVariableExpressionGetExpression(metadata_of(attached)), false);
     /* The optimiser may have split the variable, or changed what it holds. */
-    bool is_whole = expression == describe_with(d, DEBUG(DebugExpression), NULL, 0);
+    bool is_whole = expression == describe_with(d, DEBUG(DebugExpression), nullptr, 0);
     Word operands[9];
 
     put_variable(d, operands, variable);

@@ -17,7 +17,7 @@ static Callee *callee_of(Isel *s, LLVMValueRef function)
     if (position)
         return s->callees.at[position - 1];
 
-    Callee callee = {0};
+    Callee callee = {};
     if (LLVMIsDeclaration(function))
         find_builtin(s, function, &callee);
     if (LLVMIsDeclaration(function) && !callee.row)
@@ -29,7 +29,7 @@ static Callee *callee_of(Isel *s, LLVMValueRef function)
 
 const Builtin *row_of(Isel *s, LLVMValueRef value)
 {
-    return LLVMIsAFunction(value) ? callee_of(s, value)->row : NULL;
+    return LLVMIsAFunction(value) ? callee_of(s, value)->row : nullptr;
 }
 
 static uint32_t abi_alignment(const Isel *s, const Type *type)

@@ -8,5 +8,5 @@ Value call_function(Isel *s, LLVMValueRef function, const Value *args, uint32_t 
 /* For a direct call whose callee has the name of a builtin, but is not one. */
 Value call_as_import(Isel *s, LLVMValueRef call);
 
-/* The row of a builtin or an intrinsic; NULL for any other value. */
+/* The row of a builtin or an intrinsic; null for any other value. */
 const struct Builtin *row_of(Isel *s, LLVMValueRef value);

@@ -115,7 +115,7 @@ static void join_if_both(const Isel *s, uint32_t first, uint32_t second)
 static bool casts_pointer_and_integer(LLVMValueRef value)
 {
     LLVMOpcode opcode = operation_of(value);
-    LLVMUseRef use = opcode == LLVMPtrToInt ? LLVMGetFirstUse(value) : NULL;
+    LLVMUseRef use = opcode == LLVMPtrToInt ? LLVMGetFirstUse(value) : nullptr;
 
     if (use && !LLVMGetNextUse(use) && LLVMIsAIntToPtrInst(LLVMGetUser(use)))
         return false;
@@ -138,7 +138,7 @@ static void join_operands(Isel *s, LLVMValueRef user, int count)
 static void join_call(Isel *s, LLVMValueRef call)
 {
     LLVMValueRef called = LLVMGetCalledValue(call);
-    LLVMValueRef callee = LLVMIsAFunction(LLVMIsConstant(called) ? strip_casts(called) : NULL);
+    LLVMValueRef callee = LLVMIsAFunction(LLVMIsConstant(called) ? strip_casts(called) : nullptr);
     unsigned count = LLVMGetNumArgOperands(call);
 
     if (callee && (LLVMGetIntrinsicID(callee) || row_of(s, callee))) {
@@ -236,7 +236,7 @@ static void form_groups(Isel *s, bool follows_integers)
     Escapes *e = s->escapes = NEW(s->arena, Escapes, 1);
 
     e->follows_integers = follows_integers;
-    PUSH(s->arena, &e->groups, {0});
+    PUSH(s->arena, &e->groups, {});
     FOR_EACH (global, &s->globals) {
         if (LLVMIsAFunction(*global))
             join_function(s, *global);

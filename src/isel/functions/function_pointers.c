@@ -43,7 +43,7 @@ LLVMValueRef first_target(Isel *s, LLVMTypeRef type)
     }
 
     uint32_t first = map_get(&s->targets->first, pointer_key(type));
-    return first ? s->globals.at[first - 1] : NULL;
+    return first ? s->globals.at[first - 1] : nullptr;
 }
 
 /* ---- Addresses that are numbers */
@@ -57,7 +57,7 @@ static Value dispatch(Isel *s, const Op *op)
 {
     Builder *b = s->b;
     Body caller = s->body;
-    Words cases = {0};
+    Words cases = {};
 
     append_words(&s->scratch, &cases, WORDS(op->args[0].id, new_label(b)));
     for (uint32_t i = s->targets->next[op->code + 1]; i; i = s->targets->next[i])

@@ -45,10 +45,10 @@ const Type *opencl_type_named(Isel *s, const char *name, const char **rest)
         *rest = end + strspn(end, ")");
         return number_type(s, scalars[i].is_float, scalars[i].bits, lanes);
     }
-    return NULL;
+    return nullptr;
 }
 
-/* What the source language said that a parameter points to, or NULL. */
+/* What the source language said that a parameter points to, or null. */
 static const Type *declared_pointee(Isel *s, const Mangled *mangled, LLVMValueRef type_names,
                                     unsigned index)
 {
@@ -56,11 +56,11 @@ static const Type *declared_pointee(Isel *s, const Mangled *mangled, LLVMValueRe
 
     if (type_names) {
         const Type *type = opencl_type_named(s, metadata_string(s, type_names, index), &rest);
-        return type && strcmp(rest, "*") == 0 ? type : NULL;
+        return type && strcmp(rest, "*") == 0 ? type : nullptr;
     }
     const MangledType *p = &mangled->parameters[index];
     if (index >= mangled->count || p->pointers != 1 || p->base == MANGLED_OTHER)
-        return NULL;
+        return nullptr;
     return number_type(s, p->base == MANGLED_FLOAT, p->bits, p->lanes);
 }
 
@@ -78,7 +78,7 @@ bool is_block(LLVMValueRef function)
     return starts_with(name_of(function), "__") && strstr(name_of(function), "_block_invoke");
 }
 
-/* The type that a pointer parameter passes by value, or NULL. For a host, byref is byval. */
+/* The type that a pointer parameter passes by value, or null. For a host, byref is byval. */
 static const Type *copied_type(Isel *s, LLVMValueRef function, unsigned index, Role role)
 {
     const Type *type = attribute_type(s, function, index + 1, ATTRIBUTE_BYVAL);
@@ -111,7 +111,8 @@ static Id signature_by_name(Isel *s, LLVMValueRef function, Role role, const cha
     LLVMTypeRef llvm = LLVMGlobalGetValueType(function);
     unsigned count = LLVMCountParams(function);
     Id *ids = SCRATCH(s, Id, count + 2);
-    LLVMValueRef names = role == KERNEL ? find_metadata(s, function, "kernel_arg_base_type") : NULL;
+    LLVMValueRef names =
+        role == KERNEL ? find_metadata(s, function, "kernel_arg_base_type") : nullptr;
     Mangled mangled;
 
     demangle(name, &mangled);
@@ -168,7 +169,7 @@ static void decorate_parameter(Isel *s, LLVMValueRef function, unsigned index, c
     for (size_t i = 0; i < LENGTH(rows); i++) {
         LLVMAttributeRef found = rows[i].kind == type->kind
                                      ? find_attribute(s, function, index, rows[i].attribute)
-                                     : NULL;
+                                     : nullptr;
         if (!found || (rows[i].attribute == ATTRIBUTE_CAPTURES && LLVMGetEnumAttributeValue(found)))
             continue;
         if (rows[i].attribute != ATTRIBUTE_BYREF || s->body.role == KERNEL)
@@ -232,7 +233,7 @@ static void declare_kernel(Isel *s, LLVMValueRef kernel)
     LLVMValueRef names = find_metadata(s, kernel, "kernel_arg_name");
 
     append_with_string(s->arena, &s->b->code, SpvOpEntryPoint, WORDS(SpvExecutionModelKernel, SELF),
-                       name_of(kernel), NULL, 0);
+                       name_of(kernel), nullptr, 0);
     emit_name(s->b, SELF, name_of(kernel));
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
         emit_name(s->b, parameter_id(i),
@@ -318,7 +319,7 @@ static void export_alias(Isel *s, LLVMValueRef alias, LLVMValueRef function)
     s->symbol = function;
     s->body = (Body){ORDINARY, type_of(s, LLVMGetReturnType(type))};
     begin_helper(s->b, &helper, signature_by_name(s, function, ORDINARY, name_of(alias)),
-                 arena_format(&s->scratch, "alias %s", name_of(alias)), NULL, 0);
+                 arena_format(&s->scratch, "alias %s", name_of(alias)), nullptr, 0);
     emit_name_and_linkage(s, alias);
     decorate_signature(s, function);
     for (unsigned i = 0; i < count; i++)
@@ -330,7 +331,7 @@ static void export_alias(Isel *s, LLVMValueRef alias, LLVMValueRef function)
     emit_return(s, call_function(s, function, args, count));
     end_helper(s->b, &helper);
     EMIT_VOID(s->b, SpvOpKeep, helper.id);
-    s->symbol = NULL;
+    s->symbol = nullptr;
 }
 
 void export_function_aliases(Isel *s)

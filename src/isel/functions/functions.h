@@ -15,6 +15,6 @@ Code select_function(Isel *s, LLVMValueRef function, Role role);
 /* For the preamble. Each is a function that calls its aliasee. */
 void export_function_aliases(Isel *s);
 
-/* The scalar or vector that OpenCL C calls `name`, such as "uchar4", or NULL. Whatever follows the
+/* The scalar or vector that OpenCL C calls `name`, such as "uchar4", or null. Whatever follows the
  * name is left in `rest`. */
 const Type *opencl_type_named(Isel *s, const char *name, const char **rest);

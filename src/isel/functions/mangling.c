@@ -99,7 +99,7 @@ static bool parse_type(Parser *p, MangledType *type);
 static bool parse_template_arguments(Parser *p)
 {
     while (!accept(p, "E")) {
-        MangledType argument = {0};
+        MangledType argument = {};
         bool is_literal = accept(p, "L");
 
         if (!parse_type(p, &argument))
@@ -172,7 +172,7 @@ bool demangle(const char *symbol, Mangled *mangled)
     p.next = symbol;
     p.substitution_count = p.argument_count = p.depth = mangled->count = 0;
     mangled->is_template = false;
-    mangled->result = (MangledType){0};
+    mangled->result = (MangledType){};
     mangled->name_length = accept(&p, "_Z") ? parse_name(&p, &mangled->name) : 0;
     if (!mangled->name_length) {
         mangled->name = symbol;
@@ -181,12 +181,12 @@ bool demangle(const char *symbol, Mangled *mangled)
     }
     if (accept(&p, "I")) {
         mangled->is_template = true;
-        add_substitution(&p, (MangledType){0});
+        add_substitution(&p, (MangledType){});
         if (!parse_template_arguments(&p) || !parse_type(&p, &mangled->result))
             return true;
     }
     while (mangled->count < LENGTH(mangled->parameters)) {
-        mangled->parameters[mangled->count] = (MangledType){0};
+        mangled->parameters[mangled->count] = (MangledType){};
         if (!parse_type(&p, &mangled->parameters[mangled->count]))
             break;
         mangled->count++;

@@ -1,7 +1,6 @@
 /* Reads Itanium-mangled names as far as builtins need. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

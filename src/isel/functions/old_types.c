@@ -8,12 +8,13 @@
 
 static LLVMTypeRef plain_type(const Handles *h, const char *name)
 {
-    return LLVMTargetExtTypeInContext(h->context, name, NULL, 0, NULL, 0);
+    return LLVMTargetExtTypeInContext(h->context, name, nullptr, 0, nullptr, 0);
 }
 
 static LLVMTypeRef pipe_type(const Handles *h, SpvAccessQualifier access)
 {
-    return LLVMTargetExtTypeInContext(h->context, "spirv.Pipe", NULL, 0, (unsigned[]){access}, 1);
+    return LLVMTargetExtTypeInContext(h->context, "spirv.Pipe", nullptr, 0, (unsigned[]){access},
+                                      1);
 }
 
 /* From "image2d_array_depth", with any ending. */
@@ -21,9 +22,9 @@ static LLVMTypeRef image_type(const Handles *h, const char *name, SpvAccessQuali
 {
     SpvDim dim = strstr(name, "_buffer") ? SpvDimBuffer : (SpvDim)(name[strlen("image")] - '1');
     unsigned operands[] = {dim,
-                           strstr(name, "_depth") != NULL,
-                           strstr(name, "_array") != NULL,
-                           strstr(name, "_msaa") != NULL,
+                           strstr(name, "_depth") != nullptr,
+                           strstr(name, "_array") != nullptr,
+                           strstr(name, "_msaa") != nullptr,
                            0,
                            SpvImageFormatUnknown,
                            access};
@@ -33,7 +34,7 @@ static LLVMTypeRef image_type(const Handles *h, const char *name, SpvAccessQuali
                                       operands, LENGTH(operands));
 }
 
-/* The name is OpenCL C's or clang's mangled one. NULL unless it is a handle's. */
+/* The name is OpenCL C's or clang's mangled one. Null unless it is a handle's. */
 static LLVMTypeRef type_named(const Handles *h, const char *name, SpvAccessQualifier access)
 {
     static const struct {
@@ -52,7 +53,7 @@ static LLVMTypeRef type_named(const Handles *h, const char *name, SpvAccessQuali
     for (size_t i = 0; i < LENGTH(rows); i++)
         if (strcmp(name, is_mangled ? rows[i].mangled : rows[i].source) == 0)
             return plain_type(h, rows[i].target);
-    return NULL;
+    return nullptr;
 }
 
 static bool mark(Handles *h, LLVMValueRef function, unsigned index, LLVMTypeRef type,
@@ -152,7 +153,7 @@ static void copy_string(char (*text)[64], LLVMValueRef node, unsigned index)
 {
     LLVMValueRef operand = metadata_operand(node, index);
     unsigned length = 0;
-    const char *string = operand ? LLVMGetMDString(operand, &length) : NULL;
+    const char *string = operand ? LLVMGetMDString(operand, &length) : nullptr;
 
     length = MIN(length, sizeof *text - 1);
     memcpy(*text, string ? string : "", length);

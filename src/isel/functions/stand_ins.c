@@ -24,7 +24,7 @@ static bool ends_at(Isel *s, LLVMValueRef user, LLVMValueRef pointer)
 
 static bool is_only_accessed(Isel *s, LLVMValueRef pointer)
 {
-    Vec(LLVMValueRef) derived = {0};
+    Vec(LLVMValueRef) derived = {};
 
     PUSH(&s->scratch, &derived, pointer);
     for (uint32_t i = 0; i < derived.count; i++) {
@@ -65,7 +65,7 @@ Value stand_in_for_variable(Isel *s, LLVMValueRef variable)
     const Builtin *row = friendly_variable(variable);
 
     if (!row)
-        return (Value){0};
+        return (Value){};
     if (!accesses_variable(s, s->instruction, variable))
         REFUSE(s, "the builtin variable '%s' has no address; only load from it", name_of(variable));
 

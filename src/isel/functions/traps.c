@@ -7,7 +7,7 @@
 void find_trapping_functions(Isel *s)
 {
     static const char *const traps[] = {"llvm.trap", "llvm.ubsantrap"};
-    Vec(LLVMValueRef) found = {0};
+    Vec(LLVMValueRef) found = {};
 
     for (size_t i = 0; i < LENGTH(traps); i++)
         if (LLVMGetNamedFunction(s->module, traps[i]))
@@ -71,9 +71,8 @@ void leave_if_trapped(Isel *s)
     leave(s, next);
 }
 
-Value select_trap(Isel *s, const Op *op)
+Value select_trap(Isel *s, const Op *)
 {
-    (void)op;
     if (s->body.role != KERNEL)
         need_mode(s, WHOLE_MODULE);
     leave(s, new_label(s->b));

@@ -18,10 +18,10 @@ void find_decorations(Isel *s, bool shares_context)
 }
 
 /* Makes an instruction of a node's numbers and strings, from `first` on. Its second word is the
- * target, and its third the enumerant. Gives NULL if the grammar does not take it, or wants ids. */
+ * target, and its third the enumerant. Gives null if the grammar does not take it, or wants ids. */
 static const Word *assemble(Isel *s, SpvOp opcode, Id target, LLVMValueRef node, unsigned first)
 {
-    Words words = {0};
+    Words words = {};
     OperandWalk walk;
     Operand operand;
     unsigned index = first;
@@ -29,29 +29,29 @@ static const Word *assemble(Isel *s, SpvOp opcode, Id target, LLVMValueRef node,
     append_words(&s->scratch, &words, WORDS(0, target));
     for (unsigned i = first; i < metadata_count(node); i++) {
         LLVMValueRef item = metadata_operand(node, i);
-        Words text = {0};
+        Words text = {};
         if (item && LLVMIsAMDString(item)) {
-            append_with_string(&s->scratch, &text, SpvOpNop, NULL, 0, metadata_string(s, node, i),
-                               NULL, 0);
+            append_with_string(&s->scratch, &text, SpvOpNop, nullptr, 0,
+                               metadata_string(s, node, i), nullptr, 0);
             append_words(&s->scratch, &words, text.at + 1, text.count - 1);
         } else if (item && LLVMIsAConstantInt(item)) {
             PUSH(&s->scratch, &words, (Word)metadata_integer(node, i));
         } else {
-            return NULL;
+            return nullptr;
         }
     }
     if (words.count > MAX_INSTRUCTION_WORDS)
-        return NULL;
+        return nullptr;
     words.at[0] = words.count << SpvWordCountShift | opcode;
     begin_operands(&walk, words.at, find_instruction(opcode));
     next_operand(&walk, &operand);
     while (next_operand(&walk, &operand)) {
         LLVMValueRef item = metadata_operand(node, index++);
         if (!item || is_id_kind(operand.kind) ||
-            (operand.kind == KIND_LiteralString) != (LLVMIsAMDString(item) != NULL))
-            return NULL;
+            (operand.kind == KIND_LiteralString) != (LLVMIsAMDString(item) != nullptr))
+            return nullptr;
     }
-    return walk.fault ? NULL : words.at;
+    return walk.fault ? nullptr : words.at;
 }
 
 /* Whether the code from `start` on has an instruction that begins with the same `operands`. */
@@ -150,13 +150,13 @@ void decorate_stage_variable(Isel *s, LLVMValueRef variable)
     }
 }
 
-/* The node for that decoration, or NULL. */
+/* The node for that decoration, or null. */
 static LLVMValueRef find_decoration(LLVMValueRef list, SpvDecoration decoration)
 {
     for (unsigned i = 0; i < metadata_count(list); i++)
         if (metadata_integer(metadata_operand(list, i), 0) == decoration)
             return metadata_operand(list, i);
-    return NULL;
+    return nullptr;
 }
 
 /* Rounding and saturation change the result, so they are OpenCL C's conversions by another name. */
@@ -165,7 +165,8 @@ static Value convert_as_decorated(Isel *s, LLVMValueRef inst, LLVMOpcode opcode,
     LLVMValueRef rounding = find_decoration(list, SpvDecorationFPRoundingMode);
     HighBits sign =
         opcode == LLVMSExt || opcode == LLVMSIToFP || opcode == LLVMFPToSI ? SEXT : ZEXT;
-    Conversion how = {sign, sign, find_decoration(list, SpvDecorationSaturatedConversion) != NULL,
+    Conversion how = {sign, sign,
+                      find_decoration(list, SpvDecorationSaturatedConversion) != nullptr,
                       rounding ? metadata_integer(rounding, 1) % 4 : SpvFPRoundingModeMax};
 
     return convert_number(s, operand(s, inst, 0), type_of_value(s, inst), how);

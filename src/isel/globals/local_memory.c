@@ -56,7 +56,7 @@ static bool needs_kernel(const Isel *s, LLVMValueRef value)
 void plan_local_memory(Isel *s)
 {
     LocalMemory *local = s->local_memory = NEW(s->arena, LocalMemory, 1);
-    ValueSet found = {0};
+    ValueSet found = {};
 
     for (LLVMValueRef v = LLVMGetFirstGlobal(s->module); v; v = LLVMGetNextGlobal(v))
         if (needs_kernel(s, v))
@@ -84,8 +84,8 @@ static int by_number(const void *left, const void *right)
 static Words variables_of(Isel *s, LLVMValueRef kernel)
 {
     const LocalMemory *local = s->local_memory;
-    ValueSet reached = {0};
-    Words numbers = {0};
+    ValueSet reached = {};
+    Words numbers = {};
 
     if (local->references.count)
         add_once(&s->scratch, &reached, kernel);

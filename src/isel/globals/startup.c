@@ -37,8 +37,8 @@ static void rank_variables(Isel *s)
         LLVMValueRef constant;
         int next;
     } Visit;
-    Vec(Visit) stack = {0};
-    Map seen = {0};
+    Vec(Visit) stack = {};
+    Map seen = {};
     uint32_t rank = 1;
 
     for (LLVMValueRef v = LLVMGetFirstGlobal(s->module); v; v = LLVMGetNextGlobal(v)) {
@@ -48,7 +48,7 @@ static void rank_variables(Isel *s)
                 map_put(&s->scratch, &seen, pointer_key(next), 1);
                 PUSH(&s->scratch, &stack, {next, 0});
             }
-            next = NULL;
+            next = nullptr;
             if (!stack.count)
                 continue;
 
@@ -93,7 +93,7 @@ static void list_constructors(Isel *s)
 {
     Startup *startup = s->startup;
     LLVMValueRef variable = LLVMGetNamedGlobal(s->module, "llvm.global_ctors");
-    LLVMValueRef list = variable ? LLVMGetInitializer(variable) : NULL;
+    LLVMValueRef list = variable ? LLVMGetInitializer(variable) : nullptr;
 
     for (int i = 0; list && i < LLVMGetNumOperands(list); i++) {
         LLVMValueRef entry = LLVMGetOperand(list, (unsigned)i);
@@ -148,7 +148,7 @@ static void run_startup(Isel *s)
         store_late_parts(s, *variable, LLVMGetInitializer(*variable), 0);
     FOR_EACH (constructor, &s->startup->constructors)
         if (!LLVMCountParams(constructor->function))
-            call_function(s, constructor->function, NULL, 0);
+            call_function(s, constructor->function, nullptr, 0);
 }
 
 static Value startup_state(Isel *s)
@@ -171,7 +171,7 @@ static Value start_once(Isel *s, const Op *op)
     Body kernel = s->body;
 
     s->body = (Body){ORDINARY, op->type};
-    Loop loop = begin_loop(s, NULL, 0);
+    Loop loop = begin_loop(s, nullptr, 0);
     Value seen = load_atomically(s, s->i32, state, (Ordering){scope, acquire});
     continue_while(s, &loop, ICMP(NE, seen, INT(seen, DONE)));
     seen = compare_exchange(s, state, INT(seen, NOT_STARTED), INT(seen, RUNNING),
@@ -180,7 +180,7 @@ static Value start_once(Isel *s, const Op *op)
     run_startup(s);
     store_atomically(s, state, INT(seen, DONE), (Ordering){scope, release});
     end_if(s, first, nothing(s), nothing(s));
-    end_loop(s, &loop, NULL, 0);
+    end_loop(s, &loop, nullptr, 0);
     s->body = kernel;
     return nothing(s);
 }
@@ -204,13 +204,13 @@ void declare_initializer(Isel *s)
     if (s->vulkan || !has_work(s->startup) || has_kernel(s))
         return;
 
-    begin_helper(b, &helper, function_type_id(s->pool, s->void_type->id, NULL, 0), "initialise",
-                 NULL, 0);
+    begin_helper(b, &helper, function_type_id(s->pool, s->void_type->id, nullptr, 0), "initialise",
+                 nullptr, 0);
     append_with_string(s->arena, &b->code, SpvOpEntryPoint, WORDS(SpvExecutionModelKernel, SELF),
-                       "spvllc.initialise", NULL, 0);
+                       "spvllc.initialise", nullptr, 0);
     EMIT_VOID(b, SpvOpExecutionMode, SELF, SpvExecutionModeInitializer);
     emit_startup(s);
-    emit_void(b, SpvOpReturn, NULL, 0);
+    emit_void(b, SpvOpReturn, nullptr, 0);
     end_helper(b, &helper);
     EMIT_VOID(b, SpvOpKeep, helper.id);
 }

@@ -62,8 +62,8 @@ static LLVMValueRef linked_as(const Isel *s, LLVMValueRef global)
 
     /* Uses come in an order that depends on what has been read, and names do not. */
     LLVMValueRef first = global;
-    for (LLVMUseRef use = LLVMGetFirstGlobalAlias(s->module) ? LLVMGetFirstUse(global) : NULL; use;
-         use = LLVMGetNextUse(use)) {
+    for (LLVMUseRef use = LLVMGetFirstGlobalAlias(s->module) ? LLVMGetFirstUse(global) : nullptr;
+         use; use = LLVMGetNextUse(use)) {
         LLVMValueRef alias = LLVMIsAGlobalAlias(LLVMGetUser(use));
         if (alias && must_export(s, alias) &&
             (first == global || strcmp(name_of(alias), name_of(first)) < 0))
@@ -80,7 +80,7 @@ static void request(Isel *s, LLVMValueRef global, bool inner)
 static void request_listed(Isel *s, const char *list_name)
 {
     LLVMValueRef list = LLVMGetNamedGlobal(s->module, list_name);
-    LLVMValueRef items = list ? LLVMGetInitializer(list) : NULL;
+    LLVMValueRef items = list ? LLVMGetInitializer(list) : nullptr;
 
     for (int i = 0; items && !s->target->whole_program && i < LLVMGetNumOperands(items); i++) {
         LLVMValueRef global = strip_casts(LLVMGetOperand(items, (unsigned)i));
@@ -204,7 +204,7 @@ Id own_variable(Isel *s, const char *name, SpvStorageClass storage, Id type, Id 
 
     append_variable(s, &s->pool->draft, storage, type, initialiser);
     if (*name)
-        append_with_string(s->arena, &s->pool->draft, SpvOpName, WORDS(SELF), name, NULL, 0);
+        append_with_string(s->arena, &s->pool->draft, SpvOpName, WORDS(SELF), name, nullptr, 0);
     return intern_draft(s->pool, start);
 }
 
@@ -219,7 +219,7 @@ Code select_variable(Isel *s, LLVMValueRef variable)
     if (is_written_at_startup && storage == SpvStorageClassUniformConstant)
         need_mode(s, CONSTANT_IS_GLOBAL);
     if (s->vulkan && is_filled_by_kernels(s, variable))
-        value = NULL;
+        value = nullptr;
     begin_code(b);
     if (value && (!LLVMIsUndef(value) || storage == SpvStorageClassUniformConstant)) {
         b->in_initialiser = true;

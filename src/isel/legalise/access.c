@@ -193,7 +193,7 @@ static void check_unrolled_size(Isel *s, const Type *type)
 static const Type *addressable_piece(const Type *type)
 {
     if (!type->is_vector || type->bits % 8)
-        return NULL;
+        return nullptr;
     return type->form == PIECES ? type->part : type->scalar;
 }
 

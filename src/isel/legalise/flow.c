@@ -3,7 +3,7 @@
 void emit_return(Isel *s, Value value)
 {
     if (value.type->kind == VOID)
-        emit_void(s->b, SpvOpReturn, NULL, 0);
+        emit_void(s->b, SpvOpReturn, nullptr, 0);
     else
         EMIT_VOID(s->b, SpvOpReturnValue, pack(s, value));
 }

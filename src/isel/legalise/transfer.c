@@ -26,7 +26,7 @@ static Value fetch_unit(Isel *s, const Transfer *t, const Type *unit, Value inde
         return load(s, unit, add_index(s, t->source, index, unit->size, true),
                     access_at(t->access, unit->size));
     return MUL(resize(s, t->source, unit, ZEXT),
-               integer_from_words(s, unit, NULL, 0, UINT64_MAX / 0xFF));
+               integer_from_words(s, unit, nullptr, 0, UINT64_MAX / 0xFF));
 }
 
 static void put_unit(Isel *s, const Transfer *t, Value unit, Value index)

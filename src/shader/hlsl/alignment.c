@@ -11,7 +11,7 @@ enum { WORD_SIZE = 4, LARGEST_ACCESS = 32, MAX_STEPS_FOLLOWED = 8 };
 Step step_of(LLVMTargetDataRef layout, LLVMValueRef gep)
 {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
-    Step step = {0};
+    Step step = {};
 
     for (unsigned i = 1; i < (unsigned)LLVMGetNumOperands(gep); i++) {
         LLVMValueRef index = LLVMGetOperand(gep, i);
@@ -100,7 +100,7 @@ static unsigned alignment_at(LLVMTargetDataRef layout, LLVMValueRef pointer, uin
 static void realign(LLVMTargetDataRef layout, LLVMValueRef inst, uint64_t anywhere)
 {
     if ((LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst)) && !LLVMGetOrdering(inst)) {
-        LLVMValueRef pointer = LLVMGetOperand(inst, LLVMIsAStoreInst(inst) != NULL);
+        LLVMValueRef pointer = LLVMGetOperand(inst, LLVMIsAStoreInst(inst) != nullptr);
         LLVMSetAlignment(inst, alignment_at(layout, pointer, anywhere));
     } else if (LLVMIsAMemIntrinsic(inst)) {
         for (unsigned i = 0; i < (LLVMIsAMemSetInst(inst) ? 1 : 2); i++)

@@ -46,7 +46,7 @@ static bool has_constants(LLVMValueRef call, unsigned first, unsigned count)
 static const char *text_of(Binder *b, LLVMValueRef pointer)
 {
     LLVMValueRef variable = LLVMIsAGlobalVariable(strip_casts(pointer));
-    LLVMValueRef value = variable ? LLVMGetInitializer(variable) : NULL;
+    LLVMValueRef value = variable ? LLVMGetInitializer(variable) : nullptr;
     size_t length = 0;
     const char *text = LLVMIsAConstantDataArray(value) && LLVMIsConstantString(value)
                            ? LLVMGetAsString(value, &length)
@@ -77,7 +77,7 @@ static void list_members(Binder *b, Resource *resource, LLVMTypeRef type)
          LLVMGetTypeKind(type) == LLVMStructTypeKind && i < LLVMCountStructElementTypes(type); i++)
         if (!is_padding(LLVMStructGetTypeAtIndex(type, i)))
             PUSH(b->arena, &resource->members,
-                 {NULL, (uint32_t)LLVMOffsetOfElement(b->layout, type, i)});
+                 {nullptr, (uint32_t)LLVMOffsetOfElement(b->layout, type, i)});
 }
 
 static void describe_block(Binder *b, Resource *resource, LLVMTypeRef type, uint32_t step)
@@ -161,14 +161,14 @@ static uint32_t declare(Binder *b, Resource wanted, LLVMTypeRef type, bool is_im
     return b->declarations.count - 1;
 }
 
-/* The resource of a call that has been bound, or NULL. */
+/* The resource of a call that has been bound, or null. */
 static Resource *resource_of(const Binder *b, LLVMValueRef call)
 {
     uint32_t position =
         calls(call, MAKES_HANDLE)
             ? map_get(&b->by_variable, pointer_key(strip_casts(LLVMGetOperand(call, NAME))))
             : 0;
-    return position ? b->interface->declared.at[position - 1] : NULL;
+    return position ? b->interface->declared.at[position - 1] : nullptr;
 }
 
 static void bind_call(Binder *b, LLVMValueRef call, Resource wanted, bool is_implicit)
@@ -235,7 +235,7 @@ static void bind_counter(Binder *b, LLVMValueRef call)
 /* What is left unbound is refused if it is selected. */
 static void bind_calls(Binder *b)
 {
-    Vec(LLVMValueRef) counters = {0};
+    Vec(LLVMValueRef) counters = {};
 
     FOR_EACH_IN_MODULE (inst, b->module) {
 
@@ -253,7 +253,7 @@ static void bind_calls(Binder *b)
 
 static void mark_non_uniform_arrays(Binder *b)
 {
-    Map differing = {0};
+    Map differing = {};
 
     if (b->indexing_calls.count)
         find_non_uniform_values(b->arena, b->module, &differing);
@@ -273,7 +273,7 @@ static int by_order(const void *left, const void *right)
 /* In order of declaration, each takes the lowest free binding of its set, as in llc. */
 static void assign_implicit_bindings(Binder *b)
 {
-    Map next_free = {0};
+    Map next_free = {};
 
     if (b->declarations.count)
         qsort(b->declarations.at, b->declarations.count, sizeof(Declaration), by_order);
@@ -290,11 +290,11 @@ static void assign_implicit_bindings(Binder *b)
 
 /* ---- Constant buffers and push constants */
 
-/* Nothing reads a cbuffer's handle, so the stores go. Returns the call that made it, or NULL. */
+/* Nothing reads a cbuffer's handle, so the stores go. Returns the call that made it, or null. */
 static LLVMValueRef take_handle(Binder *b, LLVMValueRef holder)
 {
-    Vec(LLVMValueRef) stores = {0};
-    LLVMValueRef call = NULL;
+    Vec(LLVMValueRef) stores = {};
+    LLVMValueRef call = nullptr;
     bool is_read = false;
 
     for (LLVMUseRef use = LLVMGetFirstUse(holder); use; use = LLVMGetNextUse(use)) {
@@ -332,8 +332,8 @@ static void place_members(Binder *b, Resource *resource, LLVMTypeRef layout)
 static void bind_cbuffer(Binder *b, LLVMValueRef node)
 {
     LLVMValueRef holder = LLVMIsAGlobalVariable(metadata_operand(node, 0));
-    LLVMValueRef call = holder ? take_handle(b, holder) : NULL;
-    Resource *resource = call ? resource_of(b, call) : NULL;
+    LLVMValueRef call = holder ? take_handle(b, holder) : nullptr;
+    Resource *resource = call ? resource_of(b, call) : nullptr;
 
     if (!resource || resource->kind != RESOURCE_UNIFORM_BUFFER || !resource->members.count)
         return;

@@ -36,9 +36,8 @@ Id object_tag_in(Shader *s, Pointer pointer)
 
 static bool is_dynamic(const Shader *s, Pointer pointer)
 {
-    return pointer.tag
-               ? is_local(pointer.tag)
-               : pointer.element && !constant_bits(s->pool, pointer.element, &(uint64_t){0});
+    return pointer.tag ? is_local(pointer.tag)
+                       : pointer.element && !constant_bits(s->pool, pointer.element, &(uint64_t){});
 }
 
 /* Handles that were merged may differ, although the index of each was uniform. */

@@ -34,7 +34,7 @@ typedef struct Forwarder {
 static Cell *cell_of(const Forwarder *f, LLVMValueRef access)
 {
     uint32_t position = map_get(&f->cell_of_access, pointer_key(access));
-    return position ? &f->cells.at[position - 1] : NULL;
+    return position ? &f->cells.at[position - 1] : nullptr;
 }
 
 /* ---- Finding cells */
@@ -93,7 +93,7 @@ static void find_cells(Forwarder *f, LLVMValueRef variable)
     FOR_EACH (access, &f->accesses) {
         uint32_t position = map_get(&f->cell_at_offset, access->offset);
         if (!position) {
-            PUSH(f->arena, &f->cells, {.is_local = LLVMIsAAllocaInst(variable) != NULL});
+            PUSH(f->arena, &f->cells, {.is_local = LLVMIsAAllocaInst(variable) != nullptr});
             map_put(f->arena, &f->cell_at_offset, access->offset, position = f->cells.count);
         }
         map_put(f->arena, &f->cell_of_access, pointer_key(access->user), position);
@@ -139,14 +139,14 @@ static LLVMValueRef make_again(Forwarder *f, LLVMValueRef constant)
 
 static LLVMValueRef find_only_store(const Cell *cell)
 {
-    LLVMValueRef only = NULL;
+    LLVMValueRef only = nullptr;
 
     FOR_EACH (store, &cell->stores) {
         LLVMValueRef value = LLVMGetOperand(*store, 0);
         if (LLVMIsUndef(value))
             continue;
         if (only && !are_same_constant(LLVMGetOperand(only, 0), value, true))
-            return NULL;
+            return nullptr;
         only = *store;
     }
     return only;
@@ -166,10 +166,10 @@ static void replace_load(Forwarder *f, LLVMValueRef load, LLVMValueRef value)
 static void forward_within_block(Forwarder *f, LLVMValueRef access, Cell *cell)
 {
     LLVMValueRef store = cell->latest_store;
-    LLVMValueRef value = store ? LLVMGetOperand(store, 0) : NULL;
+    LLVMValueRef value = store ? LLVMGetOperand(store, 0) : nullptr;
 
     if (LLVMIsAStoreInst(access))
-        cell->latest_store = cell->is_local ? access : NULL;
+        cell->latest_store = cell->is_local ? access : nullptr;
     else if (store && LLVMGetInstructionParent(store) == LLVMGetInstructionParent(access) &&
              LLVMTypeOf(value) == LLVMTypeOf(access) && value != access)
         replace_load(f, access, value);
@@ -186,7 +186,7 @@ static void forward_only_value(Forwarder *f, LLVMValueRef load)
         cell->only_store = find_only_store(cell);
     cell->is_examined = true;
 
-    LLVMValueRef value = cell->only_store ? LLVMGetOperand(cell->only_store, 0) : NULL;
+    LLVMValueRef value = cell->only_store ? LLVMGetOperand(cell->only_store, 0) : nullptr;
     if (!value || LLVMTypeOf(value) != LLVMTypeOf(load))
         return;
     if (are_same_constant(value, value, true)) {

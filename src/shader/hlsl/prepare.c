@@ -10,15 +10,15 @@ bool calls(LLVMValueRef value, const char *prefix)
     return LLVMIsACallInst(value) && starts_with(name_of(LLVMGetCalledValue(value)), prefix);
 }
 
-/* NULL if the function lacks the attribute. */
+/* Null if the function lacks the attribute. */
 static const char *attribute_text(Arena *arena, LLVMValueRef function, const char *name)
 {
     LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                                                name, (unsigned)strlen(name));
     unsigned length = 0;
-    const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : nullptr;
 
-    return attribute ? arena_string(arena, text, length) : NULL;
+    return attribute ? arena_string(arena, text, length) : nullptr;
 }
 
 static void read_thread_counts(Arena *arena, LLVMValueRef function, uint32_t counts[3])
@@ -26,7 +26,7 @@ static void read_thread_counts(Arena *arena, LLVMValueRef function, uint32_t cou
     const char *text = attribute_text(arena, function, "hlsl.numthreads");
 
     for (unsigned i = 0; i < 3; i++) {
-        char *end = NULL;
+        char *end = nullptr;
         unsigned long count = text ? strtoul(text, &end, 10) : 0;
         if (!count || count > INT32_MAX || *end != (i < 2 ? ',' : '\0'))
             fail(arena->failure, "a compute shader needs \"hlsl.numthreads\" with three positive "
@@ -59,7 +59,7 @@ void read_stage(Interface *interface, LLVMValueRef function, Kernel *kernel)
 
 static bool is_from_clang(Arena *arena, LLVMModuleRef module)
 {
-    LLVMValueRef node = NULL;
+    LLVMValueRef node = nullptr;
     unsigned length = 0;
 
     if (LLVMGetNamedMetadataNumOperands(module, "llvm.ident") != 1)
@@ -67,7 +67,7 @@ static bool is_from_clang(Arena *arena, LLVMModuleRef module)
     LLVMGetNamedMetadataOperands(module, "llvm.ident", &node);
 
     const char *text =
-        metadata_operand(node, 0) ? LLVMGetMDString(metadata_operand(node, 0), &length) : NULL;
+        metadata_operand(node, 0) ? LLVMGetMDString(metadata_operand(node, 0), &length) : nullptr;
     return text && strstr(arena_string(arena, text, length), "clang version");
 }
 

@@ -118,7 +118,8 @@ Id make_stage_variable(Shader *s, const Object *object)
 
     DRAFT(pool, SpvOpVariable, pointer_type_id(pool, object->storage, type), SELF, object->storage);
     if (built_in == UINT32_MAX)
-        append_with_string(s->arena, &pool->draft, SpvOpName, WORDS(SELF), object->name, NULL, 0);
+        append_with_string(s->arena, &pool->draft, SpvOpName, WORDS(SELF), object->name, nullptr,
+                           0);
     FOR_EACH_INSTRUCTION (inst, code->words, code->count)
         if (is_copied(s, inst))
             append_words(s->arena, &pool->draft, inst, length_of(inst));
@@ -220,10 +221,10 @@ static void check_instruction(Shader *s, const Word *inst)
 
 void check_stage(Shader *s, Function *const *functions, uint32_t count)
 {
-    Map taken = {0};
+    Map taken = {};
     uint32_t push_constants = 0;
 
-    for (uint32_t i = 0; i < count; i++, s->line = NULL)
+    for (uint32_t i = 0; i < count; i++, s->line = nullptr)
         FOR_EACH_INSTRUCTION (inst, functions[i]->code->words, functions[i]->code->count)
             check_instruction(s, inst);
     FOR_EACH (object, &s->objects) {

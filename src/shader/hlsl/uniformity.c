@@ -45,7 +45,7 @@ void find_non_uniform_values(Arena *arena, LLVMModuleRef module, Map *found)
 {
     LLVMValueRef marker = LLVMGetNamedFunction(module, MARKER);
     bool has_markers = marker && LLVMGetFirstUse(marker);
-    Vec(LLVMValueRef) pending = {0};
+    Vec(LLVMValueRef) pending = {};
 
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f && has_markers;
          f = LLVMGetNextFunction(f))

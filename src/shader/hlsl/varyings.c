@@ -120,7 +120,7 @@ static void connect_parts(Splitter *p, LLVMTypeRef type, uint64_t offset, unsign
     }
 }
 
-/* The one function with instructions that use an address, or NULL. */
+/* The one function with instructions that use an address, or null. */
 static LLVMValueRef only_user(LLVMValueRef address, LLVMValueRef known, unsigned depth)
 {
     for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
@@ -129,9 +129,9 @@ static LLVMValueRef only_user(LLVMValueRef address, LLVMValueRef known, unsigned
         if (LLVMIsAInstruction(user))
             function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
         else if (LLVMGetFirstUse(user))
-            function = depth < MAX_NESTING ? only_user(user, known, depth + 1) : NULL;
+            function = depth < MAX_NESTING ? only_user(user, known, depth + 1) : nullptr;
         if (known && function != known)
-            return NULL;
+            return nullptr;
         known = function;
     }
     return known;
@@ -146,7 +146,7 @@ static void split(Splitter *p, LLVMValueRef entry)
     LLVMSetInitializer(p->copy, LLVMGetUndef(type));
     LLVMReplaceAllUsesWith(p->whole, LLVMConstAddrSpaceCast(p->copy, LLVMTypeOf(p->whole)));
     FOR_EACH_IN_FUNCTION (inst, entry)
-        if (p->is_input ? !p->places.count : LLVMIsAReturnInst(inst) != NULL)
+        if (p->is_input ? !p->places.count : LLVMIsAReturnInst(inst) != nullptr)
             PUSH(p->arena, &p->places, inst);
     p->builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(p->module));
     connect_parts(p, type, 0, 0);
@@ -163,7 +163,7 @@ void split_varyings(Arena *arena, LLVMModuleRef module)
 
         Splitter splitter = {arena, module, .whole = v,
                              .location = location_of(LLVMGetModuleContext(module), v)};
-        LLVMValueRef entry = only_user(v, NULL, 0);
+        LLVMValueRef entry = only_user(v, nullptr, 0);
         if (entry && is_kernel(entry) && splitter.location < MAX_LOCATIONS)
             split(&splitter, entry);
     }

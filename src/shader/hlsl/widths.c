@@ -30,17 +30,17 @@ static unsigned widths_in(Arena *arena, Map *seen, LLVMTypeRef type, unsigned de
     return widths;
 }
 
-/* The value whose type the instruction wants the device to have, or NULL. */
+/* The value whose type the instruction wants the device to have, or null. */
 static LLVMValueRef demanding_value(LLVMValueRef inst)
 {
     switch (LLVMGetInstructionOpcode(inst)) {
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg: return inst;
-    case LLVMLoad: return LLVMGetOrdering(inst) ? inst : NULL;
-    case LLVMStore: return LLVMGetOrdering(inst) ? LLVMGetOperand(inst, 0) : NULL;
+    case LLVMLoad: return LLVMGetOrdering(inst) ? inst : nullptr;
+    case LLVMStore: return LLVMGetOrdering(inst) ? LLVMGetOperand(inst, 0) : nullptr;
     case LLVMCall:
-        return calls(inst, "llvm.spv.") || calls(inst, "_Z20__spirv_SpecConstant") ? inst : NULL;
-    default: return NULL;
+        return calls(inst, "llvm.spv.") || calls(inst, "_Z20__spirv_SpecConstant") ? inst : nullptr;
+    default: return nullptr;
     }
 }
 
@@ -56,13 +56,13 @@ static LLVMValueRef laborious_value(LLVMValueRef inst)
     case LLVMFPToSI: return inst;
     case LLVMUIToFP:
     case LLVMSIToFP: return LLVMGetOperand(inst, 0);
-    default: return NULL;
+    default: return nullptr;
     }
 }
 
 void avoid_unasked_widths(Arena *arena, Target *target, LLVMModuleRef module)
 {
-    Map seen[2] = {0};
+    Map seen[2] = {};
     unsigned widths = 0;
 
     for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))

@@ -44,7 +44,7 @@ static uint32_t add_block(Flow *f, const Exit *exits, uint32_t count)
     uint32_t block = f->blocks.count;
     uint32_t dominator = 0;
 
-    PUSH(f->arena, &f->blocks, {0});
+    PUSH(f->arena, &f->blocks, {});
     for (uint32_t i = 0; i < count; i++) {
         connect(f, exits[i].jump, block);
         dominator = common_ancestor(f->dominators.at, dominator, f->jumps.at[exits[i].jump].from);
@@ -116,7 +116,7 @@ static Exit close_construct(Nest *n, uint32_t header, Exits *stack, uint32_t flo
         if (!stack->at[i].routed)
             stack->at[i] = set_selector(f, stack->at[i], ROUTE, stack->at[i].last);
 
-    uint32_t merge = add_block(f, count ? stack->at + floor : NULL, count);
+    uint32_t merge = add_block(f, count ? stack->at + floor : nullptr, count);
     f->blocks.at[header].merge = merge;
     met.jump = count ? add_jumps(f, merge, 1) : 0;
     stack->count = floor;
@@ -136,7 +136,7 @@ static Exit break_if_leaving(Nest *n, Exit exit)
     if (!exit.jump || exit.last <= n->latch)
         return exit;
     PUSH(n->f->arena, &n->to_break, out_of_switch(n->f, exit));
-    return (Exit){0};
+    return (Exit){};
 }
 
 /* Splits an exit by a test of ROUTE: it keeps the targets up to `limit`, and returns the rest. */
@@ -207,7 +207,7 @@ static Exit place_terminator(Nest *n, uint32_t block, uint32_t index)
     Flow *f = n->f;
     const Node *node = &f->nodes.at[index];
     bool selects = needs_selection(n, node);
-    Exit onward = {0};
+    Exit onward = {};
 
     /* A loop's header can only go on or break. */
     if (f->blocks.at[block].loop && (selects || !node->edge_count))
@@ -305,8 +305,8 @@ void build_constructs(Flow *f)
 {
     Nest nest = {f, .next = ENTRY, .latch = UINT32_MAX};
 
-    PUSH(f->arena, &f->blocks, {0});
-    PUSH(f->arena, &f->jumps, {0});
-    PUSH(f->arena, &f->dominators, {0});
+    PUSH(f->arena, &f->blocks, {});
+    PUSH(f->arena, &f->jumps, {});
+    PUSH(f->arena, &f->dominators, {});
     place_until(&nest, (Exit){.last = ENTRY}, f->number_end);
 }

@@ -106,7 +106,7 @@ typedef struct LabelWords {
 
 LabelWords label_words(const Word *terminator);
 bool is_annotation(SpvOp op);
-noreturn void fail_too_deep(const Flow *f);
+[[noreturn]] void fail_too_deep(const Flow *f);
 
 /* The steps, in order. */
 void read_graph(Flow *f);

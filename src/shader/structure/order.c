@@ -2,7 +2,7 @@
  * edges to its ways in are turned to its latch, the components left in it are its inner loops. */
 #include "shader/structure/flow.h"
 
-#define FINISHED UINT32_MAX
+constexpr uint32_t FINISHED = UINT32_MAX;
 
 typedef struct Visit {
     uint32_t node, time, edges_left;
@@ -114,7 +114,7 @@ static Words find_loops(Flow *f)
     /* A node is the door of one loop at most, and a loop adds two nodes at most. */
     Search s = {f, .earliest = NEW(f->arena, uint32_t, 3 * (size_t)f->nodes.count)};
 
-    PUSH(f->arena, &f->loops, {0});
+    PUSH(f->arena, &f->loops, {});
     visit(&s, ENTRY);
     while (s.path.count) {
         Visit *top = &s.path.at[s.path.count - 1];

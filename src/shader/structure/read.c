@@ -95,11 +95,11 @@ static void add_edges(Flow *f, Words *reached, uint32_t source)
 
 void read_graph(Flow *f)
 {
-    Words reached = {0};
+    Words reached = {};
 
     f->definitions = NEW(f->arena, Definition, f->function->local_count);
-    PUSH(f->arena, &f->nodes, {0});
-    PUSH(f->arena, &f->edges, {0});
+    PUSH(f->arena, &f->nodes, {});
+    PUSH(f->arena, &f->edges, {});
     FOR_EACH_INSTRUCTION (inst, f->function->words, f->function->count)
         read_instruction(f, inst);
 

@@ -312,7 +312,7 @@ static void write_terminator(Writer *w, const Block *block)
     else if (original)
         write_instruction(w, original, block->branches);
     else
-        emit_void(b, SpvOpUnreachable, NULL, 0);
+        emit_void(b, SpvOpUnreachable, nullptr, 0);
 }
 
 /* ---- The function */
@@ -356,7 +356,7 @@ Code write_structured(Builder *b, const Flow *f)
                 .first_store = NEW(f->arena, uint32_t, f->nodes.count),
                 .label_for = NEW(f->arena, Id, f->nodes.count)};
 
-    PUSH(f->arena, &w.stores, {0});
+    PUSH(f->arena, &w.stores, {});
     write_prologue(&w);
     for (uint32_t i = 1; i < f->blocks.count; i++) {
         uint32_t body = f->blocks.at[i].body;

@@ -13,7 +13,7 @@
 #include <string.h>
 
 enum { MAX_ATTACHED = 64 };
-#define TARGET_FORMAT VK_FORMAT_R32G32B32A32_SFLOAT
+constexpr VkFormat TARGET_FORMAT = VK_FORMAT_R32G32B32A32_SFLOAT;
 
 typedef struct File {
     const char *path;
@@ -30,16 +30,16 @@ typedef struct Job {
     uint32_t file_count, target_count, attribute_count, stage_count;
 } Job;
 
-/* NULL at the end. */
-static char *word(void)
+/* Null at the end. */
+static char *word()
 {
     char text[4096];
-    return scanf("%4095s", text) == 1 ? strdup(text) : NULL;
+    return scanf("%4095s", text) == 1 ? strdup(text) : nullptr;
 }
 
-static uint32_t number(void)
+static uint32_t number()
 {
-    return (uint32_t)strtoul(word(), NULL, 10);
+    return (uint32_t)strtoul(word(), nullptr, 10);
 }
 
 static Buffer load_file(Job *job)
@@ -125,14 +125,14 @@ static VkPipeline make_graphics_pipeline(const Job *job, VkRect2D area, uint32_t
              .colorAttachmentCount = job->target_count, .pColorAttachmentFormats = formats),
         .stageCount = job->stage_count,
         .pStages = job->stages,
-        .pVertexInputState =
-            INFO(PipelineVertexInputStateCreateInfo, PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, NULL,
-                 0, job->attribute_count, strides, job->attribute_count, job->attribute_formats),
+        .pVertexInputState = INFO(
+            PipelineVertexInputStateCreateInfo, PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, nullptr, 0,
+            job->attribute_count, strides, job->attribute_count, job->attribute_formats),
         .pInputAssemblyState =
             INFO(PipelineInputAssemblyStateCreateInfo, PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
                  .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST),
         .pViewportState = INFO(PipelineViewportStateCreateInfo, PIPELINE_VIEWPORT_STATE_CREATE_INFO,
-                               NULL, 0, 1, &viewport, 1, &area),
+                               nullptr, 0, 1, &viewport, 1, &area),
         .pRasterizationState = INFO(PipelineRasterizationStateCreateInfo,
                                     PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1),
         .pMultisampleState =
@@ -143,7 +143,7 @@ static VkPipeline make_graphics_pipeline(const Job *job, VkRect2D area, uint32_t
                  .attachmentCount = job->target_count, .pAttachments = blends),
         .layout = job->inputs.layout,
     };
-    CHECK(vkCreateGraphicsPipelines(job->device.handle, NULL, 1, &info, NULL, &pipeline));
+    CHECK(vkCreateGraphicsPipelines(job->device.handle, nullptr, 1, &info, nullptr, &pipeline));
     return pipeline;
 }
 
@@ -171,7 +171,7 @@ static void draw(Job *job)
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
                       make_graphics_pipeline(job, area, vertices));
     for (uint32_t i = 0; i < job->attribute_count; i++)
-        vkCmdBindVertexBuffers(commands, i, 1, &job->attributes[i].handle, &(VkDeviceSize){0});
+        vkCmdBindVertexBuffers(commands, i, 1, &job->attributes[i].handle, &(VkDeviceSize){});
     vkCmdBeginRendering(commands, INFO(RenderingInfo, RENDERING_INFO, .renderArea = area,
                                        .layerCount = 1, .colorAttachmentCount = job->target_count,
                                        .pColorAttachments = attachments));
@@ -194,7 +194,7 @@ static void add_target(Job *job)
     job->targets[job->target_count++] = load_file(job);
 }
 
-int main(void)
+int main()
 {
     static const struct {
         const char *name;

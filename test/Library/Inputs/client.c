@@ -48,19 +48,20 @@ static void expect_refusal(unsigned number)
         .without = "Float64", .on_diagnostic = count_diagnostic, .user_data = &count};
     SpvllcOutput output;
 
-    CHECK(spvllc_compile(&(SpvllcInput){NULL, text, strlen(text)}, &how, &output) == SPVLLC_ERROR);
+    CHECK(spvllc_compile(&(SpvllcInput){nullptr, text, strlen(text)}, &how, &output) ==
+          SPVLLC_ERROR);
     CHECK(count == 1 && !output.data);
 }
 
-static void read_back(void)
+static void read_back()
 {
     SpvllcInput module = {"module", expected.data, expected.size};
     SpvllcOutput bitcode;
     SpvllcOutput linked;
 
-    CHECK(spvllc_lift(&module, NULL, &bitcode) == SPVLLC_OK);
+    CHECK(spvllc_lift(&module, nullptr, &bitcode) == SPVLLC_OK);
     SpvllcInput both[] = {{"lifted", bitcode.data, bitcode.size}, {"empty", "", 0}};
-    CHECK(spvllc_link(both, 2, NULL, &linked) == SPVLLC_OK);
+    CHECK(spvllc_link(both, 2, nullptr, &linked) == SPVLLC_OK);
     spvllc_free_output(&bitcode);
     spvllc_free_output(&linked);
 }
@@ -85,17 +86,17 @@ static void *work(void *unused)
     return unused;
 }
 
-static void check_threads(void)
+static void check_threads()
 {
     pthread_t threads[4];
 
     for (int i = 0; i < 4; i++)
-        CHECK(pthread_create(&threads[i], NULL, work, NULL) == 0);
+        CHECK(pthread_create(&threads[i], nullptr, work, nullptr) == 0);
     for (int i = 0; i < 4; i++)
-        CHECK(pthread_join(threads[i], NULL) == 0);
+        CHECK(pthread_join(threads[i], nullptr) == 0);
 }
 
-static size_t heap_in_use(void)
+static size_t heap_in_use()
 {
     return mallinfo2().uordblks + mallinfo2().hblkhd;
 }
@@ -137,9 +138,8 @@ static void check_module(LLVMMemoryBufferRef file)
     LLVMContextDispose(context);
 }
 
-static void print_diagnostic(void *unused, const char *message)
+static void print_diagnostic(void *, const char *message)
 {
-    (void)unused;
     puts(message);
 }
 
