@@ -60,8 +60,9 @@ static void add_hlsl_options(Strings *arguments, const Command *c, const char *p
 
     if (!c->shader_profile)
         die("'%s' needs -T to name its stage, as in -T cs_6_5", path);
-    ADD(arguments, "--driver-mode=dxc", "-spirv", "-T", c->shader_profile, "-Xclang",
-        "-emit-llvm-bc");
+    /* This mode would load the host's configuration file, and refuse the options in it. */
+    ADD(arguments, "--driver-mode=dxc", "--no-default-config", "-spirv", "-T", c->shader_profile,
+        "-Xclang", "-emit-llvm-bc");
     if (c->shader_entry)
         ADD(arguments, "-E", c->shader_entry);
     /* Debian's clang comes without HLSL's library, and would stop at including it. */
