@@ -21,6 +21,10 @@ if(SPVLLC_SANITIZE)
   target_compile_definitions(spvllc PRIVATE SPVLLC_SANITIZE)
 else()
   target_link_options(spvllc PRIVATE -static)
+  # libgcc would walk every unwind record at start-up, a tenth of a small file's time. Its weak
+  # references are made null, and the unwinder uses the linker's table instead.
+  target_link_options(spvllc PRIVATE
+    LINKER:--eh-frame-hdr,--defsym=__register_frame_info=0,--defsym=__deregister_frame_info=0)
 endif()
 target_link_options(spvllc PRIVATE -Wl,--gc-sections $<$<CONFIG:Release>:-s> ${fast_linker})
 # Fewer page faults: the constructors lie together, and huge pages can map the code.
